@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"terraform-provider-inferred/internal/catalog"
@@ -44,7 +45,11 @@ func stampOf(ledger *catalog.Table, mode Mode) string {
 	return digest(keyDigits, fmt.Sprint(ledger.CreatedOn.UnixNano(), ledger.Comment, size))
 }
 
-func (m Memory) isEmpty() bool { return len(m.Files)+len(m.FirstRelease) == 0 }
+// isEmpty reports whether no remembered file put rows into the table, so that none can be lost.
+func (m Memory) isEmpty() bool {
+	delivered := func(p packedEntry) bool { return !p.flags.has(isRejected | hasNoRows) }
+	return len(m.FirstRelease) == 0 && !slices.ContainsFunc(m.Files, delivered)
+}
 
 // entries returns the remembered entries. What state does not say is taken from now.
 func (m Memory) entries(now terms) []*entry {

@@ -51,6 +51,8 @@ type document struct {
 	archived bool
 	// A file that is both moved and rewritten is a new one to any observer, and so is a twin of another.
 	moved, rewritten, twin bool
+	// strayed means that it has left one load's folder for another's, so that the first takes it to be gone.
+	strayed bool
 }
 
 // story is a table, its loads, and the model of what it should hold.
@@ -147,6 +149,7 @@ func (s *story) arrive() {
 func (s *story) relocate(d *document, name string) {
 	s.note("%s becomes %s", d.name, name)
 	s.remove(d.name)
+	d.strayed = d.strayed || name[:4] != d.name[:4]
 	d.name, d.moved, d.before = name, true, nil
 	s.store(d)
 }
@@ -221,8 +224,10 @@ func (s *story) disturbContent(d *document) bool {
 	case event == 2 && atRest && d.before != nil && (!s.killed || s.Mode == load.Replace):
 		s.rewrite(d, d.before)
 		d.before, d.rewritten = nil, true
-	case event == 3 && atRest:
-		d.twin, d.rewritten = true, true
+	case event == 3 && atRest && (!d.strayed || s.answer != load.SkipUncertain):
+		if d.twin, d.rewritten = true, true; d.strayed {
+			s.answer = load.LoadUncertain
+		}
 		s.add(&document{name: s.newName(), ids: d.ids, twin: true})
 	default:
 		return false
