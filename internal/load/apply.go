@@ -19,8 +19,10 @@ func (l *Loader) Apply(ctx context.Context, req Request, memory Memory) (Result,
 		return Result{}, err
 	}
 	uploaded, uploads := map[string]bool{}, 1
+	filesApart := false
 	for {
 		j := l.newJob(req)
+		j.filesApart = filesApart
 		ledger, err := j.attempt(ctx, memory, uploaded)
 		switch {
 		case errors.Is(err, errOvertaken): // each time, another load has finished
@@ -28,6 +30,9 @@ func (l *Loader) Apply(ctx context.Context, req Request, memory Memory) (Result,
 		case errors.Is(err, errUploadGone) && uploads < maxUploads:
 			clear(uploaded)
 			uploads++
+		case errors.Is(err, errParcelRefused):
+			l.report(ctx, "sending the files for %s one by one, because %v", req.Ref.Table, err)
+			filesApart = true
 		case err != nil:
 			if len(uploaded) > 0 {
 				_ = j.removeUploads(ctx) // failing this, the next apply does

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/contract"
@@ -120,10 +121,12 @@ func (j *job) copyOf(b *batch) sqlgen.Copy {
 // uploadsOf names a batch's folder after all that decides its bytes. So a plan can show it,
 // and what an interrupted apply left there is just what the next would upload.
 func (j *job) uploadsOf(b *batch) *sqlgen.Uploads {
-	uploads := make([]sqlgen.Upload, len(b.files))
+	var uploads []sqlgen.Upload
 	inputs := []string{j.terms.Rules}
-	for i, d := range b.files {
-		uploads[i] = sqlgen.Upload{Name: d.Name, Digest: d.Hash[:stagedDigits]}
+	for _, p := range j.parcelsOf(b) {
+		uploads, inputs = append(uploads, p.upload()), append(inputs, strconv.Itoa(len(p)))
+	}
+	for _, d := range b.files {
 		inputs = append(inputs, d.Name, d.Hash, fmt.Sprint(d.form.dialect, slices.Sorted(maps.Keys(d.form.dropped))))
 	}
 	suffix := ""

@@ -17,6 +17,8 @@ import (
 // delivery is a file to be loaded, and what becomes of it.
 type delivery struct {
 	*arrival
+	// index is its place among the job's deliveries.
+	index int
 	// copyOf is another file with the same content, if any.
 	copyOf *arrival
 
@@ -28,6 +30,8 @@ type delivery struct {
 	problem *finding.Finding
 
 	form form
+	// joinable means that it may share a parcel.
+	joinable bool
 }
 
 // reading is a file's evidence, fitted to the contract. It is large, and kept only during the check.
@@ -75,6 +79,7 @@ func (j *job) check(ctx context.Context) error {
 	if err := j.identifyInFull(ctx, j.deliveries); err != nil {
 		return err
 	}
+	j.joining = j.joinsFiles()
 	options := j.Ref.ReadOptions()
 	var misfits, unreachable finding.List
 	var remarks remarks
@@ -139,6 +144,9 @@ func (j *job) checkFile(ctx context.Context, d *delivery, scanned infer.Scanned)
 	if d.outcome == sqlgen.Loaded {
 		j.withholdExcluded(d, r)
 		j.warnOfValuesInPath(r)
+		if j.joining {
+			d.offerToJoin()
+		}
 	}
 	return r, nil
 }

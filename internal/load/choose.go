@@ -35,7 +35,9 @@ func (j *job) choose(entries []*entry) error {
 	return errors.Join(stop(changes, changedAdvice), stop(doubts, uncertainAdvice))
 }
 
-func (j *job) deliver(a *arrival) { j.deliveries = append(j.deliveries, &delivery{arrival: a}) }
+func (j *job) deliver(a *arrival) {
+	j.deliveries = append(j.deliveries, &delivery{arrival: a, index: len(j.deliveries)})
+}
 
 func (a *arrival) isNewVersion() bool { return a.kind == changed || a.kind == reread }
 

@@ -115,18 +115,21 @@ func (j *job) copyBatches(ctx context.Context, session *snowflake.Session) error
 // copyBatch fails unless COPY accounts for every file, and every row that the check counted.
 func (j *job) copyBatch(ctx context.Context, session *snowflake.Session, b *batch) error {
 	statement := j.copyOf(b)
-	awaited := make(map[string]*delivery, len(b.files))
-	for i, d := range b.files {
+	awaited := map[string]parcel{}
+	for i, p := range j.parcelsOf(b) {
 		if b.inPlace {
-			awaited[d.inPlace] = d
+			awaited[p[0].inPlace] = p
 		} else {
-			awaited[statement.Uploads.StagedName(i)] = d
+			awaited[statement.Uploads.StagedName(i)] = p
 		}
 	}
 	results, err := session.Copy(ctx, statement)
 	if failure, ok := errors.AsType[*snowflake.Error](err); ok {
-		if d := awaited[j.stagedPath(b, failure.File, awaited)]; d != nil {
-			failure.File = d.shownName()
+		switch p := awaited[j.stagedPath(b, failure.File, awaited)]; {
+		case len(p) == 1:
+			failure.File = p[0].shownName()
+		case len(p) > 1:
+			return errParcelRefused
 		}
 	}
 	if err != nil {
@@ -137,14 +140,14 @@ func (j *job) copyBatch(ctx context.Context, session *snowflake.Session, b *batc
 		if awaited[staged] == nil {
 			return fmt.Errorf("COPY read %s, which is not one of the files", copied.File)
 		}
-		if err := j.settle(awaited[staged], copied); err != nil {
+		if err := j.settleParcel(awaited[staged], copied); err != nil {
 			return err
 		}
 		delete(awaited, staged)
 	}
-	for _, d := range awaited {
+	for _, p := range awaited {
 		if b.inPlace {
-			return d.finding(Miscounted, "COPY did not read it")
+			return p[0].finding(Miscounted, "COPY did not read it")
 		}
 		return errUploadGone
 	}
@@ -152,7 +155,7 @@ func (j *job) copyBatch(ctx context.Context, session *snowflake.Session, b *batc
 }
 
 // stagedPath takes a name as Snowflake reports it: a URL, or a path with or without the stage's name.
-func (j *job) stagedPath(b *batch, reported string, awaited map[string]*delivery) string {
+func (j *job) stagedPath(b *batch, reported string, awaited map[string]parcel) string {
 	if !b.inPlace {
 		return path.Base(reported)
 	}

@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -293,4 +294,13 @@ func countStatements(statements []string, word string) (n int) {
 		}
 	}
 	return n
+}
+
+// onProgress returns a Progress that acts at each step whose message begins with a word.
+func onProgress(word string, act func()) func(context.Context, string) {
+	return func(_ context.Context, message string) {
+		if strings.HasPrefix(message, word) {
+			act()
+		}
+	}
 }

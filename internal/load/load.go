@@ -61,6 +61,8 @@ type job struct {
 	moves      []*arrival
 	deliveries []*delivery
 	batches    []*batch
+	// joining means that small files share parcels, which filesApart forbids.
+	joining, filesApart bool
 
 	changes  snowflake.Changes
 	warnings finding.List

@@ -317,11 +317,7 @@ func TestSeveralLoads(t *testing.T) {
 			f.writeIDs("c.csv", 4)
 			f.writeIDs("d.csv", 5)
 			loader, other := f.loader(), f.otherLoad("c.csv")
-			loader.Progress = func(_ context.Context, message string) {
-				if strings.HasPrefix(message, "uploaded 2") {
-					other.apply()
-				}
-			}
+			loader.Progress = onProgress("uploaded 2", func() { other.apply() })
 			_, err := loader.Apply(f.t.Context(), f.Request, f.memory)
 			must(f.t, err)
 			f.wantIDs("1 2 3 4 5")

@@ -106,30 +106,39 @@ func (j *job) upload(ctx context.Context, done map[string]bool) error {
 		if done[uploads.Folder] {
 			continue
 		}
-		var indexes []int
-		var bytes int64
-		for i, d := range b.files {
-			indexes, bytes = append(indexes, i), bytes+d.Size
-			last := i == len(b.files)-1
-			if !last && len(indexes) < maxPutFiles && bytes+b.files[i+1].Size <= maxPutBytes {
-				continue
-			}
-			if err := j.put(ctx, b, uploads, indexes); err != nil {
-				return err
-			}
-			j.report(ctx, "uploaded %d of %s for %s", i+1, finding.Plural(len(b.files), "file"), j.Ref.Table)
-			indexes, bytes = nil, 0
+		if err := j.uploadBatch(ctx, b, uploads); err != nil {
+			return err
 		}
 		done[uploads.Folder] = true
 	}
 	return nil
 }
 
-// put stages some of a batch's files with one PUT. It sends copies, so that what arrives is what was checked.
-func (j *job) put(ctx context.Context, b *batch, uploads *sqlgen.Uploads, indexes []int) error {
+func (j *job) uploadBatch(ctx context.Context, b *batch, uploads *sqlgen.Uploads) error {
+	parcels := j.parcelsOf(b)
+	var indexes []int
+	var bytes int64
+	files := 0
+	for i, p := range parcels {
+		indexes, bytes, files = append(indexes, i), bytes+p.size(), files+len(p)
+		last := i == len(parcels)-1
+		if !last && len(indexes) < maxPutFiles && bytes+parcels[i+1].size() <= maxPutBytes {
+			continue
+		}
+		if err := j.put(ctx, parcels, uploads, indexes); err != nil {
+			return err
+		}
+		j.report(ctx, "uploaded %d of %s for %s", files, finding.Plural(len(b.files), "file"), j.Ref.Table)
+		indexes, bytes = nil, 0
+	}
+	return nil
+}
+
+// put stages some of a batch's parcels with one PUT. It sends copies, so that what arrives is what was checked.
+func (j *job) put(ctx context.Context, parcels []parcel, uploads *sqlgen.Uploads, indexes []int) error {
 	return j.Client.PutCopies(ctx, catalog.StagePath{Stage: *j.Ref.Stage, Path: uploads.Folder}, func(dir string) error {
 		return inParallel(ctx, indexes, func(ctx context.Context, i int) error {
-			return b.files[i].save(ctx, filepath.Join(dir, uploads.StagedName(i)))
+			return parcels[i].save(ctx, filepath.Join(dir, uploads.StagedName(i)))
 		})
 	})
 }
@@ -145,17 +154,17 @@ func (j *job) removeUploads(ctx context.Context) error {
 }
 
 // save writes the bytes to be uploaded.
-func (d *delivery) save(ctx context.Context, target string) error {
+func (p parcel) save(ctx context.Context, target string) error {
 	out, err := os.Create(target)
 	if err != nil {
 		return err
 	}
 	defer out.Close()
-	buffered := bufio.NewWriterSize(out, int(min(64<<10, d.Size+512)))
-	if _, gzipped := d.form.written(); gzipped {
-		err = withGzip(buffered, func(w io.Writer) error { return d.writeTo(ctx, w) })
+	buffered := bufio.NewWriterSize(out, int(min(64<<10, p.size()+512)))
+	if _, gzipped := p[0].form.written(); gzipped {
+		err = withGzip(buffered, func(w io.Writer) error { return p.writeTo(ctx, w) })
 	} else {
-		err = d.writeTo(ctx, buffered)
+		err = p.writeTo(ctx, buffered)
 	}
 	if err != nil {
 		return err
