@@ -20,6 +20,8 @@ type Reading struct {
 	// Lenient takes values that would have made a new column text, such as yes for a BOOLEAN
 	// or a JSON string for a NUMBER. It is set where the type was not inferred, but given.
 	Lenient bool `json:"lenient,omitempty"`
+	// HexUUIDs leaves Parquet's UUIDs hexadecimal, in a column whose earlier rows have them so.
+	HexUUIDs bool `json:"hex_uuids,omitempty"`
 	// Unit is the currency or percent sign that the numbers may have.
 	Unit string `json:"unit,omitempty"`
 	// AnyUnit takes numbers in every unit. It is set where an override gives the type.

@@ -16,8 +16,12 @@ func IsVersion1(text string) bool { return strings.HasPrefix(strings.TrimSpace(t
 
 // WithTexts adds Texts to a ref of the first version, which stays one.
 func WithTexts(version1 string, texts []NestedPath) string {
-	list, _ := json.Marshal(texts) // they hold nothing that JSON cannot
-	return strings.Replace(version1, "{", `{"texts":`+string(list)+",", 1)
+	return withMember(version1, "texts", texts)
+}
+
+func withMember[T []NestedPath | unrecorded](version1, name string, value T) string {
+	text, _ := json.Marshal(value) // they hold nothing that JSON cannot
+	return strings.Replace(version1, "{", fmt.Sprintf("{%q:%s,", name, text), 1)
 }
 
 // refV1 keyed columns and paths by name, and numbered them.
@@ -26,6 +30,8 @@ type refV1 struct {
 	Ref
 	Columns map[string]entryV1 `json:"columns"`
 	Paths   map[string]entryV1 `json:"paths"`
+	// Unrecorded is added by WithUnrecorded.
+	Unrecorded unrecorded `json:"unrecorded"`
 }
 
 type entryV1 struct {
@@ -39,9 +45,10 @@ type entryV1 struct {
 	Map     bool `json:"map"`
 }
 
-// reading keeps the entry as lenient as every column of that version was.
-func (e entryV1) reading() Reading {
+// reading keeps the entry as lenient as every column of that version was, and its UUIDs as they were loaded.
+func (e entryV1) reading(files evidence.FileType) Reading {
 	e.Lenient = true
+	e.HexUUIDs = files == evidence.Parquet && e.Type.Family == catalog.Varchar
 	return e.Reading
 }
 
@@ -55,7 +62,7 @@ func decodeVersion1(text string) (Ref, error) {
 	for _, name := range inOrder(stored.Columns) {
 		e := stored.Columns[name]
 		ref.Columns = append(ref.Columns, Column{
-			Name: name, Role: e.Role, Source: e.Source, Aliases: e.Former, Type: e.Type, Reading: e.reading(), NotNull: e.NotNull,
+			Name: name, Role: e.Role, Source: e.Source, Aliases: e.Former, Type: e.Type, Reading: e.reading(ref.Dialect.Type), NotNull: e.NotNull,
 		})
 	}
 	for _, spelled := range inOrder(stored.Paths) {
@@ -65,8 +72,9 @@ func decodeVersion1(text string) (Ref, error) {
 		}
 		e := stored.Paths[spelled]
 		exact := e.Type.Family == catalog.Number // that version did not record what a FLOAT would round
-		ref.Paths = append(ref.Paths, NestedPath{Path: path, Type: e.Type, Reading: e.reading(), Map: e.Map, Exact: exact})
+		ref.Paths = append(ref.Paths, NestedPath{Path: path, Type: e.Type, Reading: e.reading(ref.Dialect.Type), Map: e.Map, Exact: exact})
 	}
+	stored.Unrecorded.addTo(&ref.Contract)
 	if ref.Header == nil && ref.Dialect.Type == evidence.CSV { // it was left out where the columns give it
 		for _, column := range ref.Columns {
 			if len(column.Source) == 1 {

@@ -130,7 +130,7 @@ func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		var ignored diag.Diagnostics // the plan reports whatever is still wrong with the arguments
 		if request := r.request(ctx, asConfig(req.State), req.State, &snapshot, &ignored); !ignored.HasError() {
 			r.addTexts(ctx, state, &request)
-			snapshot.Intake = r.tables().Survey(ctx, request)
+			snapshot.Intake = r.survey(ctx, state, request)
 		}
 	}
 	state.setTable(snapshot.Live().Table)

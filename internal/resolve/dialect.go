@@ -28,6 +28,7 @@ func (r *resolver) chooseDialect(reread bool) {
 	c, files := &r.Contract, r.Sample.Files
 	i := slices.IndexFunc(files, func(file evidence.FileSummary) bool { return sameFormat(file.Dialect, c.Dialect) })
 	if i >= 0 && !reread {
+		r.noteFooters()
 		return
 	}
 	if i < 0 {
@@ -40,9 +41,19 @@ func (r *resolver) chooseDialect(reread bool) {
 	}
 }
 
+// noteFooters keeps pipes, which would load a footer as data, from a table whose files have come to have one.
+func (r *resolver) noteFooters() {
+	for _, file := range r.Sample.Files {
+		if file.Dialect.FooterLine > 0 {
+			r.Contract.Dialect.Rewrite = cmp.Or(r.Contract.Dialect.Rewrite, file.Dialect.Rewrite)
+		}
+	}
+}
+
 // forFormat leaves out a compression that Snowflake detects by itself, and what only a rewrite needs to know.
 func forFormat(dialect evidence.Dialect) evidence.Dialect {
-	dialect.RowNames, dialect.RowWidth, dialect.SheetWidth, dialect.FooterAt = false, 0, 0, 0
+	dialect.RowNames, dialect.RowWidth, dialect.SheetWidth = false, 0, 0
+	dialect.FooterAt, dialect.FooterLine = 0, 0
 	if dialect.Compression != evidence.Brotli && dialect.Compression != evidence.RawDeflate {
 		dialect.Compression = ""
 	}

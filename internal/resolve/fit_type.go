@@ -49,7 +49,7 @@ func (f fitter) extend(t catalog.Type) typeFit {
 
 // fit returns the reading that these values alone need.
 func (f fitter) fit(t catalog.Type) typeFit {
-	fit := typeFit{Type: t, Reading: contract.Reading{Given: f.known.Given, AsJSON: f.known.AsJSON, Lenient: f.known.Lenient}}
+	fit := typeFit{Type: t, Reading: contract.Reading{Given: f.known.Given, AsJSON: f.known.AsJSON, Lenient: f.known.Lenient, HexUUIDs: f.known.HexUUIDs}}
 	if isNumeric(t) {
 		fit.Reading.Unit, fit.Reading.AnyUnit = f.known.Unit, f.known.AnyUnit
 		fit.Reading.Percentages = f.known.Percentages
@@ -111,7 +111,7 @@ func (f fitter) fitText(fit *typeFit) *Misfit {
 		return misfit
 	}
 	fit.Reading.Exponents = f.has(evidence.Exponent) && f.has(evidence.Respelled)
-	fit.Reading.PackedUUIDs = f.has(evidence.PackedUUID)
+	fit.Reading.PackedUUIDs = f.has(evidence.PackedUUID) && !f.known.HexUUIDs
 	longest := f.seen.Length
 	problem := fmt.Sprintf("a text of %d characters does not fit %s", longest.N, fit.Type.SQL())
 	if longest.N <= fit.Type.Length && (f.has(evidence.DeclaredText|evidence.Nested) || f.declared()) {
