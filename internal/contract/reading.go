@@ -31,6 +31,15 @@ type Reading struct {
 	Cleaning
 }
 
+// Equal reports whether two readings are the same.
+func (r Reading) Equal(other Reading) bool {
+	sameFormats := r.Given == other.Given && slices.Equal(r.Formats, other.Formats)
+	sameUnits := r.Unit == other.Unit && r.AnyUnit == other.AnyUnit && r.Percentages == other.Percentages
+	sameNumbers := sameUnits && r.Decimals == other.Decimals
+	sameLeeway := r.AsJSON == other.AsJSON && r.Lenient == other.Lenient && r.Cleaning == other.Cleaning
+	return sameFormats && sameNumbers && sameLeeway
+}
+
 // Comment is what a new column says of its values, unless its override has a comment.
 func (r Reading) Comment() string {
 	if r.Unit == "" {

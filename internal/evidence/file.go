@@ -219,13 +219,14 @@ func (f *File) Empty() bool { return f.Rows == 0 && f.Skipped == 0 && len(f.Reco
 // WithoutValuesOf returns a copy in which these top-level fields, however spelt, show nothing.
 func (f *File) WithoutValuesOf(keys []Key) *File {
 	file, records := *f, *f.Records
-	records.Fields, records.index = slices.Clone(records.Fields), nil
+	records.Fields = slices.Clone(records.Fields)
 	for i, field := range records.Fields {
 		isField := func(key Key) bool { return key.Nth == field.Key.Nth && Loose(key.Name) == Loose(field.Key.Name) }
 		if slices.ContainsFunc(keys, isField) {
 			records.Fields[i] = &Node{Key: field.Key, Count: field.Count}
 		}
 	}
+	records.reindex()
 	file.Records = &records
 	return &file
 }

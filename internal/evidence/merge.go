@@ -27,13 +27,13 @@ func (n *Node) merge(other *Node, s shift) {
 		n.Collapse()
 	}
 	n.mergeOwn(other, s)
-	for _, field := range other.Fields {
+	for i, field := range other.Fields {
 		switch {
 		case field.Forms == 0:
 		case n.Forms.Has(Map):
 			n.Elements().merge(field, s)
 		default:
-			n.Field(field.Key).merge(field, s)
+			n.fieldAt(i, field.Key).merge(field, s)
 		}
 	}
 	if other.Element != nil && other.Element.Forms != 0 {
@@ -44,7 +44,9 @@ func (n *Node) merge(other *Node, s shift) {
 // mergeOwn merges all but the fields and elements.
 func (n *Node) mergeOwn(other *Node, s shift) {
 	for _, seen := range other.sightings {
-		n.MarkAt(seen.forms, s.apply(seen.at))
+		if seen.forms&^n.Forms != 0 {
+			n.MarkAt(seen.forms, s.apply(seen.at))
+		}
 	}
 	n.Count += other.Count
 	n.Blanks += other.Blanks
@@ -90,6 +92,12 @@ func (n *Node) Collapse() {
 		}
 	}
 	n.Fields, n.index = nil, nil
+}
+
+// ForgetCounts follows a Merge of the node. Merging the rest again changes nothing.
+func (n *Node) ForgetCounts() {
+	n.Count, n.Words, n.Blanks = 0, 0, 0
+	n.decimals.unmerged = n.decimals.unmerged[:0]
 }
 
 // Reset forgets what was seen but keeps the tree, so that the next chunk allocates nothing.

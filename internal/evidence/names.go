@@ -31,7 +31,7 @@ func (n *Names) add(key Key) {
 
 // Respell returns a CSV file's records with each field under its known name. It changes neither them nor n.
 func (n *Names) Respell(records *Node) *Node {
-	if !slices.ContainsFunc(records.Fields, func(field *Node) bool { return !n.known[field.Key] }) {
+	if records.HasKeys(n.all) || !slices.ContainsFunc(records.Fields, func(field *Node) bool { return !n.known[field.Key] }) {
 		return records
 	}
 	taken := make(map[Key]bool, len(records.Fields))
@@ -39,15 +39,15 @@ func (n *Names) Respell(records *Node) *Node {
 		taken[field.Key] = true
 	}
 	respelled := *records
-	respelled.Fields, respelled.index = slices.Clone(records.Fields), make(map[Key]*Node, len(records.Fields))
+	respelled.Fields = slices.Clone(records.Fields)
 	for i, field := range records.Fields {
 		if known, found := n.standsFor(field.Key, taken); found {
 			renamed := *field
 			renamed.Key, taken[known] = known, true
 			respelled.Fields[i] = &renamed
 		}
-		respelled.index[respelled.Fields[i].Key] = respelled.Fields[i]
 	}
+	respelled.reindex()
 	return &respelled
 }
 

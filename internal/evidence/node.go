@@ -94,8 +94,8 @@ type Node struct {
 	Element *Node   // an array's elements, or a map's values
 
 	sightings []sighting
-	index     map[Key]*Node
-	decimals  map[packedDecimal]struct{} // until the file is finished
+	index     *fieldIndex  // nil for a few fields
+	decimals  keptDecimals // until the file is finished
 }
 
 // Mark records forms without counting a value.
@@ -149,73 +149,4 @@ func (n *Node) addSpelling(written Spelling) {
 	if !slices.ContainsFunc(n.Spellings, func(s Spelling) bool { return s.Pattern == written.Pattern }) {
 		n.Spellings = append(n.Spellings, written)
 	}
-}
-
-// Searching a few fields is faster than hashing, and most nodes have only a few.
-const fieldsWorthAnIndex = 12
-
-// Lookup returns the field with that key, or nil. A nil node has no fields.
-func (n *Node) Lookup(key Key) *Node {
-	if n == nil {
-		return nil
-	}
-	if n.index != nil {
-		return n.index[key]
-	}
-	for _, field := range n.Fields {
-		if field.Key == key {
-			return field
-		}
-	}
-	return nil
-}
-
-// NewRecords returns a node with these fields, which have seen nothing.
-func NewRecords(keys []Key) *Node {
-	records := &Node{Fields: make([]*Node, 0, len(keys))}
-	if len(keys) > fieldsWorthAnIndex {
-		records.index = make(map[Key]*Node, len(keys))
-	}
-	for _, key := range keys {
-		records.Field(key)
-	}
-	return records
-}
-
-// Field returns the field with that key, adding it if it is new.
-func (n *Node) Field(key Key) *Node {
-	if field := n.Lookup(key); field != nil {
-		return field
-	}
-	field := newNode(key)
-	n.Fields = append(n.Fields, field)
-	switch {
-	case n.index != nil:
-		n.index[key] = field
-	case len(n.Fields) > fieldsWorthAnIndex:
-		n.index = make(map[Key]*Node, 2*len(n.Fields))
-		for _, f := range n.Fields {
-			n.index[f.Key] = f
-		}
-	}
-	return field
-}
-
-// RenameFields changes the fields' names, which must stay distinct.
-func (n *Node) RenameFields(rename func(string) string) {
-	clear(n.index)
-	for _, field := range n.Fields {
-		field.Key.Name = rename(field.Key.Name)
-		if n.index != nil {
-			n.index[field.Key] = field
-		}
-	}
-}
-
-// Elements returns the node for an array's elements or a map's values, adding it if it is new.
-func (n *Node) Elements() *Node {
-	if n.Element == nil {
-		n.Element = newNode(Key{})
-	}
-	return n.Element
 }

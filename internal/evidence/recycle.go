@@ -6,7 +6,8 @@ import "sync"
 // to allocating nodes unless those are reused.
 var spareNodes = sync.Pool{New: func() any { return &Node{} }}
 
-func newNode(key Key) *Node {
+// NewNode returns a node that has seen nothing.
+func NewNode(key Key) *Node {
 	node := spareNodes.Get().(*Node)
 	node.Key = key
 	return node
@@ -22,6 +23,6 @@ func (n *Node) Recycle() {
 	}
 	n.Element.Recycle()
 	clear(n.Fields)
-	*n = Node{Fields: n.Fields[:0], sightings: n.sightings[:0]}
+	*n = Node{Fields: n.Fields[:0], sightings: n.sightings[:0], decimals: keptDecimals{unmerged: n.decimals.unmerged[:0]}}
 	spareNodes.Put(n)
 }

@@ -57,7 +57,7 @@ func (s *Sample) Add(file *File) error {
 	into := shift{file: file.Name}
 	records, summary := file.Records, FileSummary{Name: file.Name, Dialect: file.Dialect}
 	if file.Dialect.Type == CSV {
-		summary.Header = s.sharedHeader(records.FieldKeys())
+		summary.Header = s.sharedHeader(records)
 		records = s.underKnownNames(file)
 	}
 	path := file.PathEvidence()
@@ -90,11 +90,11 @@ func (s *Sample) Add(file *File) error {
 }
 
 // sharedHeader reuses the previous file's header when it is equal, so that memory does not grow with the files.
-func (s *Sample) sharedHeader(header []Key) []Key {
-	if last := len(s.Files) - 1; last >= 0 && slices.Equal(s.Files[last].Header, header) {
+func (s *Sample) sharedHeader(records *Node) []Key {
+	if last := len(s.Files) - 1; last >= 0 && records.HasKeys(s.Files[last].Header) {
 		return s.Files[last].Header
 	}
-	return header
+	return records.FieldKeys()
 }
 
 // underKnownNames returns a CSV file's records with its header respelled.
@@ -111,7 +111,7 @@ func (s *Sample) underKnownNames(file *File) *Node {
 
 // notePresence gives a file a number, which a run of files with the same fields shares.
 func (s *Sample) notePresence(records *Node) {
-	if slices.EqualFunc(records.Fields, s.lastKeys, func(field *Node, key Key) bool { return field.Key == key }) {
+	if records.HasKeys(s.lastKeys) {
 		return
 	}
 	s.lastKeys = records.FieldKeys()
@@ -123,30 +123,21 @@ func (s *Sample) notePresence(records *Node) {
 	s.layouts++
 }
 
-// FieldKeys lists the keys of the node's fields.
-func (n *Node) FieldKeys() []Key {
-	keys := make([]Key, len(n.Fields))
-	for i, field := range n.Fields {
-		keys[i] = field.Key
-	}
-	return keys
-}
-
 // markMissing marks the fields that only one of n and other has, before the two merge.
 func (n *Node) markMissing(other *Node, mark Forms, otherFile, ownFile string) {
 	if n.Forms.Has(Map) || other.Forms.Has(Map) {
 		return
 	}
-	for _, field := range n.Fields {
-		if counterpart := other.Lookup(field.Key); counterpart == nil {
+	for i, field := range n.Fields {
+		if counterpart := other.lookupAt(i, field.Key); counterpart == nil {
 			field.MarkAt(mark, finding.Position{File: otherFile})
 		} else if len(field.Fields)+len(counterpart.Fields) > 0 {
 			field.markMissing(counterpart, Absent, otherFile, ownFile)
 		}
 	}
-	for _, field := range other.Fields {
-		if n.Lookup(field.Key) == nil {
-			n.Field(field.Key).MarkAt(mark, finding.Position{File: ownFile})
+	for i, field := range other.Fields {
+		if n.lookupAt(i, field.Key) == nil {
+			n.AddField(field.Key).MarkAt(mark, finding.Position{File: ownFile})
 		}
 	}
 }

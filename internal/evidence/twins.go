@@ -2,7 +2,6 @@ package evidence
 
 import (
 	"bytes"
-	"maps"
 	"slices"
 
 	"terraform-provider-inferred/internal/spelling"
@@ -15,7 +14,37 @@ import (
 const mostDecimals = 1 << 14
 
 // packedDecimal has a 1, and then four bits for each character of a decimal.
-type packedDecimal uint64
+type packedDecimal = uint64
+
+// keptDecimals are a column's decimals.
+type keptDecimals struct {
+	// unmerged lists those since the last ForgetCounts.
+	unmerged []packedDecimal
+	// distinct is nil while there are few, which are then listed each time they come.
+	distinct *WordSet
+}
+
+// fewDecimals is more than most columns show before one is a quantity.
+const fewDecimals = 64
+
+func (k *keptDecimals) add(packed packedDecimal) {
+	if k.distinct == nil && len(k.unmerged) == fewDecimals {
+		k.distinct = &WordSet{}
+		for _, listed := range k.unmerged {
+			k.distinct.Add(listed)
+		}
+	}
+	if k.distinct == nil || k.distinct.Add(packed) {
+		k.unmerged = append(k.unmerged, packed)
+	}
+}
+
+func (k *keptDecimals) has(packed packedDecimal) bool {
+	if k.distinct == nil {
+		return slices.Contains(k.unmerged, packed)
+	}
+	return k.distinct.Has(packed)
+}
 
 // quantityForms are those that no column of such codes has.
 const quantityForms = Values&^(Integer|Bit|CompactDate|PointDecimal|PointOrGroup|CommaDecimal|CommaOrGroup) | Negative | Amount
@@ -23,14 +52,13 @@ const quantityForms = Values&^(Integer|Bit|CompactDate|PointDecimal|PointOrGroup
 // HasTwins reports whether the numbers are codes, some of which differ only in a last zero.
 func (n *Node) HasTwins() bool { return n.Clues.Has(Twins) && !n.Clues.Has(Quantity) }
 
-// HasDecimal reports whether text is a decimal that the node keeps, and so would add nothing but a count.
+// HasDecimal reports whether text is one of many decimals that the node keeps, and so would add nothing but a count.
 func (n *Node) HasDecimal(text []byte) bool {
-	if n.decimals == nil || len(text) > spelling.LongestCode {
+	if n.decimals.distinct == nil || len(text) > spelling.LongestCode {
 		return false
 	}
 	packed, ok := pack(text)
-	_, isKept := n.decimals[packed]
-	return ok && isKept
+	return ok && n.decimals.distinct.Has(packed)
 }
 
 func isMark(c byte) bool { return c == '.' || c == ',' }
@@ -55,33 +83,33 @@ func (n *Node) keepDecimal(text []byte) {
 	if !slices.ContainsFunc(text, isMark) {
 		return
 	}
-	text = bytes.Trim(text, spelling.Padding)
+	if isPadding(text[0]) || isPadding(text[len(text)-1]) {
+		text = bytes.Trim(text, spelling.Padding)
+	}
 	packed, ok := pack(text)
 	if !ok || !spelling.MayBeCode(text) {
 		n.takeForQuantities()
 		return
 	}
-	if n.decimals == nil {
-		n.decimals = map[packedDecimal]struct{}{}
+	n.addDecimal(packed)
+}
+
+func (n *Node) addDecimal(packed packedDecimal) {
+	if n.Clues.Has(Quantity) {
+		return
 	}
-	n.decimals[packed] = struct{}{}
-	n.limitDecimals()
+	n.decimals.add(packed)
+	if n.decimals.distinct != nil && n.decimals.distinct.count > mostDecimals {
+		n.takeForQuantities()
+	}
 }
 
 func (n *Node) mergeDecimals(other *Node) {
-	switch {
-	case n.Clues.Has(Quantity):
-	case n.decimals == nil:
-		n.decimals = maps.Clone(other.decimals)
-	default:
-		maps.Copy(n.decimals, other.decimals)
+	if n.Clues.Has(Quantity) {
+		n.ForgetDecimals()
 	}
-	n.limitDecimals()
-}
-
-func (n *Node) limitDecimals() {
-	if len(n.decimals) > mostDecimals || n.Clues.Has(Quantity) {
-		n.takeForQuantities()
+	for _, packed := range other.decimals.unmerged {
+		n.addDecimal(packed)
 	}
 }
 
@@ -92,10 +120,10 @@ func (n *Node) takeForQuantities() {
 
 // findTwins ends a file's search, and forgets its decimals.
 func (n *Node) findTwins() {
-	for packed := range n.decimals {
+	for _, packed := range n.decimals.unmerged {
 		for packed&0x0F == 0 {
 			packed >>= 4
-			if _, isKept := n.decimals[packed]; isKept {
+			if n.decimals.has(packed) {
 				n.Clues |= Twins
 			}
 		}
@@ -104,4 +132,9 @@ func (n *Node) findTwins() {
 }
 
 // ForgetDecimals is for a node whose cells only stood for the real ones.
-func (n *Node) ForgetDecimals() { n.decimals = nil }
+func (n *Node) ForgetDecimals() {
+	if n.decimals.distinct != nil {
+		n.decimals = keptDecimals{}
+	}
+	n.decimals.unmerged = n.decimals.unmerged[:0] // a short list is worth recycling
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 	"strconv"
 
@@ -54,17 +53,34 @@ func (b *batch) admit(other *batch) bool {
 	if ours.Dialect != theirs.Dialect || ours.Keyed != theirs.Keyed || !slices.Equal(ours.Header, theirs.Header) {
 		return false
 	}
-	bindings := make([]resolve.Binding, len(ours.Bindings))
-	for i := range bindings {
+	changed := map[int]resolve.Binding{}
+	for i := range ours.Bindings {
+		if areAlike(&ours.Bindings[i], &theirs.Bindings[i]) {
+			continue
+		}
 		var shared bool
-		if bindings[i], shared = share(ours.Bindings[i], theirs.Bindings[i], ours.Dialect.Type); !shared {
+		if changed[i], shared = share(ours.Bindings[i], theirs.Bindings[i], ours.Dialect.Type); !shared {
 			return false
 		}
 	}
-	b.layout.Bindings = bindings
+	for i, binding := range changed {
+		b.layout.Bindings[i] = binding
+	}
 	b.files = append(b.files, other.files...)
 	b.layout.Files = append(b.layout.Files, theirs.Files...)
 	return true
+}
+
+// areAlike reports whether two files' values for a column are read in just the same way.
+func areAlike(a, b *resolve.Binding) bool {
+	return a.HasValues && b.HasValues && haveOneSource(a, b) && a.Reading.Equal(b.Reading)
+}
+
+func haveOneSource(a, b *resolve.Binding) bool {
+	if a.Position != b.Position || a.TakesDefault != b.TakesDefault {
+		return false
+	}
+	return slices.Equal(a.Source, b.Source) && (a.FromPath == nil) == (b.FromPath == nil)
 }
 
 // share returns a binding that reads the values of both a and b as they would be read alone.
@@ -73,10 +89,7 @@ func share(a, b resolve.Binding, fileType evidence.FileType) (resolve.Binding, b
 	if !a.HasValues {
 		a, b = b, a
 	}
-	if a.Position != b.Position || a.TakesDefault != b.TakesDefault || !slices.Equal(a.Source, b.Source) {
-		return a, false
-	}
-	if (a.FromPath == nil) != (b.FromPath == nil) {
+	if !haveOneSource(&a, &b) {
 		return a, false
 	}
 	x, y := a.Reading, b.Reading
@@ -94,7 +107,7 @@ func share(a, b resolve.Binding, fileType evidence.FileType) (resolve.Binding, b
 		y.NullTokens, y.Trim, y.Grouped, y.Exponents = x.NullTokens, x.Trim, x.Grouped, x.Exponents
 	}
 	a.Reading = x
-	return a, reflect.DeepEqual(x, y)
+	return a, x.Equal(y)
 }
 
 // copyOf returns a batch's statement.

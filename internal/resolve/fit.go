@@ -80,67 +80,104 @@ func Fit(c contract.Contract, file *evidence.File) (Conversion, []Misfit) {
 		records: file.Records, keys: file.Keys, path: file.PathEvidence(), pathFields: file.PathFields,
 		fileType: file.Dialect.Type, hasRows: file.Rows > 0, isOneFile: true,
 	}
-	if f.fileType == evidence.CSV {
+	if f.fileType == evidence.CSV && !f.areInOrderOf(c) {
 		f.records = evidence.NewNames(c.Fields()).Respell(file.Records)
 	}
 	conversion, misfits := f.fit(c)
-	for _, column := range c.Columns {
-		if misfit := refuseUnsigned(f.evidenceFor(column)); misfit != nil {
-			misfit.Column = column.Name
-			misfits = append(misfits, *misfit)
-		}
-	}
+	misfits = append(misfits, f.unsigned(c)...)
 	for i := range misfits {
 		misfits[i].At.File = file.Name
 	}
 	return conversion, misfits
 }
 
+// unsigned names the columns that have a number which Snowflake cannot read from the file.
+func (f fields) unsigned(c contract.Contract) (misfits []Misfit) {
+	if refuseUnsigned(f.records) == nil {
+		return nil
+	}
+	for _, column := range c.Columns {
+		if misfit := refuseUnsigned(f.evidenceFor(column)); misfit != nil {
+			misfit.Column = column.Name
+			misfits = append(misfits, *misfit)
+		}
+	}
+	return misfits
+}
+
 func (f fields) fit(c contract.Contract) (conversion Conversion, misfits []Misfit) {
 	if f.hasRows {
 		misfits = f.unplaced(c)
 	}
-	positions := map[evidence.Key]int{}
 	if f.fileType == evidence.CSV {
 		conversion.Header = f.records.FieldKeys()
-		for i, key := range conversion.Header {
-			positions[key] = i + 1
-		}
 	}
 	conversion.Bindings = make([]Binding, len(c.Columns))
-	for i, column := range c.Columns {
-		seen := f.evidenceFor(column)
-		binding := f.bind(column, seen)
-		if binding.Present && column.Role == contract.FromField {
-			binding.Position = positions[binding.Source[0].Key]
-		}
-		for _, misfit := range []*Misfit{f.twoSources(column), binding.read(seen, c.Conventions), f.missingValue(binding, seen)} {
+	for i := range c.Columns {
+		binding := &conversion.Bindings[i]
+		binding.Column = c.Columns[i]
+		seen, twoSources := f.bind(binding)
+		for _, misfit := range []*Misfit{twoSources, binding.read(seen, c.Conventions), f.missingValue(binding, seen)} {
 			if misfit != nil {
-				misfit.Column = column.Name
+				misfit.Column = binding.Name
 				misfits = append(misfits, *misfit)
 			}
 		}
 		if keys, needed := numbersAsText(binding, seen); needed {
 			conversion.NumbersAsText = append(conversion.NumbersAsText, keys)
 		}
-		conversion.Bindings[i] = binding
 	}
 	return conversion, misfits
 }
 
-func (f fields) bind(column contract.Column, seen *evidence.Node) Binding {
-	binding := Binding{Column: column, Present: true, HasValues: seen != nil && seen.Forms.Has(evidence.Values)}
-	if column.Role == contract.FromField || column.Role == contract.FromKey {
-		binding.Present = seen != nil
+// bind ties a binding's column to the field that feeds it, and returns that field's evidence.
+func (f fields) bind(b *Binding) (seen *evidence.Node, twoSources *Misfit) {
+	place := f.soleField(&b.Column)
+	if place >= 0 {
+		seen = f.records.Fields[place]
+	} else {
+		seen, twoSources = f.evidenceFor(b.Column), f.twoSources(b.Column)
+		place = f.chooseSource(b)
 	}
-	if sources := f.present(column); len(sources) > 0 {
-		binding.Source = sources[0]
-		if i := slices.IndexFunc(f.pathFields, func(field evidence.PathField) bool { return sources[0].Equal(contract.FieldPath(field.Key)) }); i >= 0 {
-			binding.FromPath = &f.pathFields[i]
-		}
+	if f.fileType == evidence.CSV {
+		b.Position = place + 1
 	}
-	binding.TakesDefault = column.Defaulted && !binding.Present
-	return binding
+	b.Present = seen != nil || b.Role != contract.FromField && b.Role != contract.FromKey
+	b.HasValues = seen != nil && seen.Forms.Has(evidence.Values)
+	b.TakesDefault = b.Defaulted && !b.Present
+	return seen, twoSources
+}
+
+// soleField returns the place of the top-level field that alone can feed a column, as one does most. Otherwise it returns -1.
+func (f fields) soleField(column *contract.Column) int {
+	key, isTopLevel := topLevelKey(column)
+	if !isTopLevel || len(column.Aliases) > 0 || f.records.Forms.Has(evidence.Map) {
+		return -1
+	}
+	if column.Source.Find(f.path) != nil {
+		return -1
+	}
+	return f.records.Place(key)
+}
+
+func topLevelKey(column *contract.Column) (_ evidence.Key, isTopLevel bool) {
+	if column.Role != contract.FromField || len(column.Source) != 1 {
+		return evidence.Key{}, false
+	}
+	return column.Source[0].Key, column.Source[0].Kind == contract.ToField
+}
+
+// chooseSource gives the binding the first of its sources that is present, and returns its place in the records, or -1.
+func (f fields) chooseSource(b *Binding) (place int) {
+	sources := f.present(b.Column)
+	if len(sources) == 0 {
+		return -1
+	}
+	b.Source = sources[0]
+	if i := slices.IndexFunc(f.pathFields, func(field evidence.PathField) bool { return b.Source.Equal(contract.FieldPath(field.Key)) }); i >= 0 {
+		b.FromPath = &f.pathFields[i]
+	}
+	return f.records.Place(b.Source[0].Key)
 }
 
 // read gives the binding the reading that these values alone need.
@@ -175,7 +212,7 @@ func (f fields) twoSources(column contract.Column) *Misfit {
 }
 
 // missingValue finds a row that would put NULL into a NOT NULL column.
-func (f fields) missingValue(b Binding, seen *evidence.Node) *Misfit {
+func (f fields) missingValue(b *Binding, seen *evidence.Node) *Misfit {
 	fromFile := b.Role == contract.FromField || b.Role == contract.FromValue
 	if !b.NotNull || !f.hasRows || !fromFile || b.TakesDefault {
 		return nil
@@ -204,7 +241,7 @@ func (m *Misfit) allowNulls(column string) *Misfit {
 	return m.advise("correct the files, or allow nulls with "+finding.HCLOverride(column, "nullable = true"), finding.Overrides)
 }
 
-func numbersAsText(b Binding, seen *evidence.Node) (keys []string, needed bool) {
+func numbersAsText(b *Binding, seen *evidence.Node) (keys []string, needed bool) {
 	if b.Type.Family != catalog.Varchar || seen == nil || !seen.Forms.Has(evidence.Respelled) {
 		return nil, false
 	}

@@ -40,9 +40,24 @@ func (f fields) unplaced(c contract.Contract) []Misfit {
 	return append(misfits, f.withoutColumn(c)...)
 }
 
+// areInOrderOf reports whether each field has a column, in the same order. It spares the usual file every search by name.
+func (f fields) areInOrderOf(c contract.Contract) bool {
+	rest := f.records.Fields
+	for i := 0; i < len(c.Columns) && len(rest) > 0; i++ {
+		if key, isTopLevel := topLevelKey(&c.Columns[i]); isTopLevel && key == rest[0].Key {
+			rest = rest[1:]
+		}
+	}
+	hasUnnamed := f.records.Forms.Has(evidence.DataKeys | evidence.Map)
+	return len(rest) == 0 && len(f.records.Fields) > 0 && !hasUnnamed
+}
+
 // withoutColumn names the fields that have no column, unless they may be data: the keys of
 // a map, or the cells of a first row.
 func (f fields) withoutColumn(c contract.Contract) []Misfit {
+	if f.areInOrderOf(c) {
+		return nil
+	}
 	named, data := f.unheld(heldFields(c.Columns, c.Dropped), newExclusions(c.Exclude))
 	if at, found := f.firstDataKey(data); found {
 		return []Misfit{*misfitAt(finding.KeyIsData, at, "a record has a key that is data, such as an address, an id or a date, and so cannot name a column").

@@ -149,28 +149,19 @@ func (c contract) locateRows(h head) location {
 }
 
 // knownIn counts the different names of the table that a row holds.
-func (c contract) knownIn(r *row) int {
-	known := make([]string, 0, len(r.cells))
-	for _, cell := range r.cells {
-		if name, ok := c.knownName(cell); ok {
-			known = append(known, name)
+func (c contract) knownIn(r *row) (known int) {
+	for _, name := range r.names().loose() {
+		if c.Names[name] {
+			known++
 		}
 	}
-	slices.Sort(known)
-	return len(slices.Compact(known))
-}
-
-func (c contract) knownName(cell field) (loose string, known bool) {
-	if isBlank(cell.text) || len(cell.text) > evidence.MaxNameBytes {
-		return "", false
-	}
-	loose = evidence.Loose(string(bytes.TrimSpace(cell.text)))
-	return loose, c.Names[loose]
+	return known
 }
 
 func (c contract) isNew(cell field) bool {
-	_, known := c.knownName(cell)
-	return !known && !isBlank(cell.text)
+	loose, couldBeName := looseName(cell.text)
+	isKnown := couldBeName && c.Names[loose]
+	return !isKnown && !isBlank(cell.text)
 }
 
 // headerRow returns the row with the most known names if it is a header, and otherwise -1.

@@ -28,6 +28,9 @@ func locateIn(text *format.Text, opts format.Options, locate locator) (location,
 		if err != nil {
 			return location{}, err
 		}
+		if size == usualHead && !h.whole && !h.hasTwoLines() {
+			continue // a wide header alone settles nothing
+		}
 		found := locate(h)
 		switch {
 		case found.settled, found.voters >= glanceRows, len(found.rows) > 0 && (h.whole || size >= longHead):
@@ -60,6 +63,11 @@ type head struct {
 }
 
 func (h head) at(line int64) finding.Position { return finding.Position{File: h.file, Line: line} }
+
+func (h head) hasTwoLines() bool {
+	_, rest := cutLine(h.data)
+	return len(rest) > 0
+}
 
 func readHead(text *format.Text, size int, opts format.Options) (head, error) {
 	data, err := text.Peek(size)

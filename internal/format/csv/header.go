@@ -35,7 +35,7 @@ func (s *sample) plainHeader() bool {
 	if first.width != s.width || second.filled() < s.width-s.width/4 {
 		return false
 	}
-	if slices.ContainsFunc(first.cells, func(cell field) bool { return kindOf(cell.text, nil) != word }) {
+	if !first.names().areWords() {
 		return false
 	}
 	return slices.ContainsFunc(second.cells, func(cell field) bool {

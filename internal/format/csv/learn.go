@@ -15,7 +15,7 @@ type column struct {
 	usual    *shape
 	shapes   *shapeSet // nil until there is one
 	node     *evidence.Node
-	decimals fieldSet
+	decimals evidence.WordSet
 
 	changes int64 // of the usual shape, in this chunk
 	// Learning a shape costs as much as many cells, so it waits, and longer after each failure.

@@ -67,6 +67,7 @@ func (r *reader) lineAt(offset int) int64 {
 func (r *reader) next() fault {
 	r.fields, r.width, r.unescaped = r.fields[:0], 0, r.unescaped[:0]
 	for {
+		r.takePlainFields()
 		f, end, fault := r.field()
 		if fault != noFault {
 			return fault
@@ -79,6 +80,25 @@ func (r *reader) next() fault {
 			return noFault
 		}
 		r.pos += len(r.delimiter)
+	}
+}
+
+// takePlainFields is a shortcut through the fields that are just what lies before a delimiter.
+func (r *reader) takePlainFields() {
+	if len(r.delimiter) > 1 || r.escape != 0 {
+		return
+	}
+	data, delimiter := r.data, r.delimiter[0]
+	for r.pos < len(data) && r.width <= evidence.MaxColumns {
+		if first := data[r.pos]; first == r.quote || first == ' ' || first == '[' {
+			return
+		}
+		end := nextStop(data, r.pos, uint64(delimiter)*everyByte)
+		if end == len(data) || data[end] != delimiter {
+			return
+		}
+		r.fields = append(r.fields, field{text: data[r.pos:end]})
+		r.pos, r.width = end+1, r.width+1
 	}
 }
 

@@ -40,6 +40,8 @@ func (r *row) hasValue() bool {
 	return slices.ContainsFunc(r.cells, func(cell field) bool { return kindOf(cell.text, nil).isValue() })
 }
 
+func (r *row) names() *names { return namesOf(r.cells, len(r.cells)) }
+
 func (r *row) reach() int { return reach(r.cells, r.width) }
 
 // reach is a record's width without trailing separators.
@@ -81,8 +83,8 @@ func takeSample(h head, syn syntax, limit int) *sample {
 		case r.blank():
 			continue
 		default:
-			next.cells, next.width = slices.Clone(r.fields), r.width
-			r.unescaped = nil // the cells keep it
+			next.cells, next.width = slices.Clip(r.fields), r.width
+			r.fields, r.unescaped = make([]field, 0, len(r.fields)), nil // the row keeps both
 		}
 		next.end = r.pos
 		if s.rows = append(s.rows, next); !next.comment {

@@ -3,6 +3,7 @@ package csv
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/format/chunk"
@@ -52,15 +53,23 @@ type scanner struct {
 	novel      []novelCell
 	// watchesLines leaves rows of several lines to the reader, where lone quotes may have made them.
 	watchesLines bool
-	lastRow      []byte // within the chunk
+	// isShort means that too few rows are left to learn a shape from.
+	isShort bool
+	lastRow []byte // within the chunk
 }
 
+// spareScanners have read a file of one chunk, and lend their room to the next.
+var spareScanners = sync.Pool{New: func() any { return &scanner{} }}
+
 func newScanner(t *table, all *findings) *scanner {
-	s := &scanner{
-		table: t, all: all, reader: reader{syntax: t.syntax}, columns: make([]column, len(t.keys)),
-		nullIf: t.nullIf, delimiters: uint64(t.delimiter[0]) * everyByte, novel: make([]novelCell, 0, len(t.keys)),
+	s, width := spareScanners.Get().(*scanner), len(t.keys)
+	*s = scanner{
+		table: t, all: all, nullIf: t.nullIf, delimiters: uint64(t.delimiter[0]) * everyByte,
+		reader:  reader{syntax: t.syntax, fields: slices.Grow(s.reader.fields[:0], width)},
+		columns: slices.Grow(s.columns[:0], width)[:width],
+		novel:   slices.Grow(s.novel[:0], width),
 	}
-	s.records = evidence.NewRecords(t.keys)
+	s.records = t.outline.NewRecords()
 	for i := range s.columns {
 		s.columns[i] = column{node: s.records.Fields[i], end: t.delimiter[0], wait: firstWait}
 	}
@@ -71,6 +80,7 @@ func newScanner(t *table, all *findings) *scanner {
 // Scan implements chunk.Scanner.
 func (s *scanner) Scan(c chunk.Chunk[stateless]) (chunk.Result[stateless], error) {
 	s.watchesLines = s.table.doubtsQuotes && bytes.IndexByte(c.Data, s.table.quote) >= 0
+	s.isShort = c.Last && bytes.Count(c.Data, []byte{'\n'}) <= firstWait
 	return s.table.readRows(c, &s.reader, s)
 }
 
@@ -83,6 +93,7 @@ func (s *scanner) Commit(lineOffset int64) error {
 	}
 	if s.all.records == nil && s.reader.last && lineOffset == 0 {
 		s.all.records = s.records // the file is one chunk
+		defer spareScanners.Put(s)
 	} else {
 		s.mergeColumns(lineOffset)
 	}
@@ -93,15 +104,14 @@ func (s *scanner) Commit(lineOffset int64) error {
 	return nil
 }
 
-// mergeColumns forgets only the nodes' counts. Merging the rest again changes nothing, and
-// keeping it keeps the shapes true from chunk to chunk.
+// mergeColumns forgets only the nodes' counts. Keeping the rest keeps the shapes true from chunk to chunk.
 func (s *scanner) mergeColumns(lineOffset int64) {
 	if s.all.records == nil {
-		s.all.records = evidence.NewRecords(s.table.keys)
+		s.all.records = s.table.outline.NewRecords()
 	}
 	for i, node := range s.records.Fields {
 		s.all.records.Fields[i].Merge(node, lineOffset)
-		node.Count, node.Words, node.Blanks = 0, 0, 0
+		node.ForgetCounts()
 	}
 }
 

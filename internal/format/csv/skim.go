@@ -20,7 +20,7 @@ type novelCell struct {
 func (s *scanner) skim(limit int64) (rows int64) {
 	r := &s.reader
 	// One byte must mark a field's end, and never be taken for a digit.
-	if len(r.delimiter) > 1 || isDigit(r.delimiter[0]) {
+	if len(r.delimiter) > 1 || isDigit(r.delimiter[0]) || s.isShort {
 		return 0
 	}
 	s.windows = max(len(r.data)-len(window{})+1, 0)
@@ -63,7 +63,7 @@ func (s *scanner) skimRow(pos int) (end, taken int) {
 				continue
 			}
 		case keptDecimals:
-			if field, length := shortField(first, s.delimiters); c.decimals.has(field) {
+			if field, length := shortField(first, s.delimiters); c.decimals.Has(field) {
 				c.count(knownValue)
 				pos += length
 				continue

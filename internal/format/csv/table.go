@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"bytes"
 	"cmp"
 
 	"terraform-provider-inferred/internal/evidence"
@@ -32,6 +31,7 @@ type table struct {
 	syntax
 	text    *format.Text
 	dialect evidence.Dialect
+	outline evidence.Outline
 	keys    []evidence.Key // one for each field of a row
 	usable  int            // how many may hold values; the rest come from trailing separators
 	names   []field        // by which a repeated header is known
@@ -116,7 +116,8 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 		t.usable = min(width, first.width)
 		t.dialect.HeaderLines = countLines(found.head.data[first.start:first.end])
 	}
-	t.keys = keysOf(names, width)
+	t.outline = namesOf(names, width).outline()
+	t.keys = t.outline.Keys
 	t.names = found.repeatableNames()
 	t.gate = newGate(t.syntax, found.head.data[first.start:skipped])
 	t.quirks = settingQuirks(t.syntax, text.Encoding) | skippedQuirks(found.head.data[:skipped], t.quote)
@@ -194,21 +195,4 @@ func byteText(c byte) string {
 		return ""
 	}
 	return string(rune(c))
-}
-
-func keysOf(names []field, width int) []evidence.Key {
-	keys := make([]evidence.Key, width)
-	uses := make(map[string]int, len(names))
-	for i := range keys {
-		key := &keys[i]
-		if i < len(names) {
-			key.Name = string(bytes.TrimSpace(names[i].text))
-		}
-		if uses[key.Name]++; key.Name == "" {
-			key.Nth = i + 1
-		} else if uses[key.Name] > 1 {
-			key.Nth = uses[key.Name]
-		}
-	}
-	return keys
 }
