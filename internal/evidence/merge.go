@@ -97,7 +97,9 @@ func (n *Node) Collapse() {
 // ForgetCounts follows a Merge of the node. Merging the rest again changes nothing.
 func (n *Node) ForgetCounts() {
 	n.Count, n.Words, n.Blanks = 0, 0, 0
-	n.decimals.unmerged = n.decimals.unmerged[:0]
+	if n.decimals != nil {
+		n.decimals.unmerged = n.decimals.unmerged[:0]
+	}
 }
 
 // Reset forgets what was seen but keeps the tree, so that the next chunk allocates nothing.

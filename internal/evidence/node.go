@@ -94,8 +94,8 @@ type Node struct {
 	Element *Node   // an array's elements, or a map's values
 
 	sightings []sighting
-	index     *fieldIndex  // nil for a few fields
-	decimals  keptDecimals // until the file is finished
+	index     *fieldIndex   // nil for a few fields
+	decimals  *keptDecimals // until the file is finished
 }
 
 // Mark records forms without counting a value.

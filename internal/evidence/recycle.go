@@ -23,6 +23,6 @@ func (n *Node) Recycle() {
 	}
 	n.Element.Recycle()
 	clear(n.Fields)
-	*n = Node{Fields: n.Fields[:0], sightings: n.sightings[:0], decimals: keptDecimals{unmerged: n.decimals.unmerged[:0]}}
+	*n = Node{Fields: n.Fields[:0], sightings: n.sightings[:0]}
 	spareNodes.Put(n)
 }

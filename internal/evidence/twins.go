@@ -3,6 +3,7 @@ package evidence
 import (
 	"bytes"
 	"slices"
+	"sync"
 
 	"terraform-provider-inferred/internal/spelling"
 )
@@ -27,6 +28,8 @@ type keptDecimals struct {
 // fewDecimals is more than most columns show before one is a quantity.
 const fewDecimals = 64
 
+var spareDecimals = sync.Pool{New: func() any { return &keptDecimals{} }}
+
 func (k *keptDecimals) add(packed packedDecimal) {
 	if k.distinct == nil && len(k.unmerged) == fewDecimals {
 		k.distinct = &WordSet{}
@@ -37,6 +40,13 @@ func (k *keptDecimals) add(packed packedDecimal) {
 	if k.distinct == nil || k.distinct.Add(packed) {
 		k.unmerged = append(k.unmerged, packed)
 	}
+}
+
+func (k *keptDecimals) listed() []packedDecimal {
+	if k == nil {
+		return nil
+	}
+	return k.unmerged
 }
 
 func (k *keptDecimals) has(packed packedDecimal) bool {
@@ -54,7 +64,7 @@ func (n *Node) HasTwins() bool { return n.Clues.Has(Twins) && !n.Clues.Has(Quant
 
 // HasDecimal reports whether text is one of many decimals that the node keeps, and so would add nothing but a count.
 func (n *Node) HasDecimal(text []byte) bool {
-	if n.decimals.distinct == nil || len(text) > spelling.LongestCode {
+	if n.decimals == nil || n.decimals.distinct == nil || len(text) > spelling.LongestCode {
 		return false
 	}
 	packed, ok := pack(text)
@@ -98,6 +108,9 @@ func (n *Node) addDecimal(packed packedDecimal) {
 	if n.Clues.Has(Quantity) {
 		return
 	}
+	if n.decimals == nil {
+		n.decimals = spareDecimals.Get().(*keptDecimals)
+	}
 	n.decimals.add(packed)
 	if n.decimals.distinct != nil && n.decimals.distinct.count > mostDecimals {
 		n.takeForQuantities()
@@ -108,7 +121,7 @@ func (n *Node) mergeDecimals(other *Node) {
 	if n.Clues.Has(Quantity) {
 		n.ForgetDecimals()
 	}
-	for _, packed := range other.decimals.unmerged {
+	for _, packed := range other.decimals.listed() {
 		n.addDecimal(packed)
 	}
 }
@@ -120,7 +133,7 @@ func (n *Node) takeForQuantities() {
 
 // findTwins ends a file's search, and forgets its decimals.
 func (n *Node) findTwins() {
-	for _, packed := range n.decimals.unmerged {
+	for _, packed := range n.decimals.listed() {
 		for packed&0x0F == 0 {
 			packed >>= 4
 			if n.decimals.has(packed) {
@@ -133,8 +146,9 @@ func (n *Node) findTwins() {
 
 // ForgetDecimals is for a node whose cells only stood for the real ones.
 func (n *Node) ForgetDecimals() {
-	if n.decimals.distinct != nil {
-		n.decimals = keptDecimals{}
+	if n.decimals != nil {
+		*n.decimals = keptDecimals{unmerged: n.decimals.unmerged[:0]}
+		spareDecimals.Put(n.decimals)
+		n.decimals = nil
 	}
-	n.decimals.unmerged = n.decimals.unmerged[:0] // a short list is worth recycling
 }
