@@ -1,13 +1,14 @@
 package catalog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 var (
-	plainWord = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	plainWord = startup.Regexp(`^[A-Za-z_][A-Za-z0-9_]*$`)
 	// keywords are the words that Snowflake reserves or limits, and those that start a clause.
 	keywords = strings.Fields(`ALL ALTER AND ANY AS ASC ASOF BETWEEN BY CASE CAST CHECK COLLATE COLUMN CONNECT CONNECT_BY_ROOT CONSTRAINT
 		CREATE CROSS CURRENT CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP CURRENT_USER DEFAULT DELETE DESC DISTINCT DROP ELSE END EXCEPT
@@ -20,7 +21,7 @@ var (
 // IsKeyword reports whether a word, in any letter case, needs quotes to be a name.
 func IsKeyword(word string) bool { return slices.Contains(keywords, strings.ToUpper(word)) }
 
-func isPlain(name string) bool { return plainWord.MatchString(name) && !IsKeyword(name) }
+func isPlain(name string) bool { return plainWord().MatchString(name) && !IsKeyword(name) }
 
 // Identifier is Quote for SQL that people read: it leaves out quotes that change nothing.
 func Identifier(name string) string {

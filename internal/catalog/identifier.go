@@ -5,9 +5,10 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // MaxNameLength is Snowflake's limit on an identifier, in characters.
@@ -90,13 +91,13 @@ func (o ObjectName) Locate(text string) (ObjectName, error) {
 	}
 }
 
-var namePart = regexp.MustCompile(`^(?:"((?:[^"]|"")+)"|([A-Za-z_][A-Za-z0-9_$]*))(\.|$)`)
+var namePart = startup.Regexp(`^(?:"((?:[^"]|"")+)"|([A-Za-z_][A-Za-z0-9_$]*))(\.|$)`)
 
 // SplitName resolves each dot-separated part of a name written as in SQL.
 func SplitName(text string) ([]string, error) {
 	var parts []string
 	for {
-		match := namePart.FindStringSubmatch(text)
+		match := namePart().FindStringSubmatch(text)
 		if match == nil {
 			return nil, fmt.Errorf("part %d is empty or needs double quotes", len(parts)+1)
 		}

@@ -2,9 +2,10 @@ package catalog
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Family is a data type without its size. A live column may have a family that is not
@@ -126,7 +127,7 @@ func LiveType(text string) Type {
 }
 
 var (
-	typeSyntax = regexp.MustCompile(`^([A-Z][A-Z0-9_ ]*?) ?(?:\( ?(\d{1,9}) ?(?:, ?(\d{1,9}) ?)?\))?$`)
+	typeSyntax = startup.Regexp(`^([A-Z][A-Z0-9_ ]*?) ?(?:\( ?(\d{1,9}) ?(?:, ?(\d{1,9}) ?)?\))?$`)
 	synonyms   = familiesBySynonym(map[Family]string{
 		Number:       "DECIMAL,DEC,NUMERIC,INT,INTEGER,BIGINT,SMALLINT,TINYINT,BYTEINT",
 		Float:        "FLOAT4,FLOAT8,DOUBLE,DOUBLE PRECISION,REAL",
@@ -153,7 +154,7 @@ func familiesBySynonym(lists map[Family]string) map[string]Family {
 
 // ParseType reads a type in any of Snowflake's spellings.
 func ParseType(text string) (Type, error) {
-	match := typeSyntax.FindStringSubmatch(strings.ToUpper(strings.Join(strings.Fields(text), " ")))
+	match := typeSyntax().FindStringSubmatch(strings.ToUpper(strings.Join(strings.Fields(text), " ")))
 	if match == nil || synonyms[match[1]] == "" {
 		return Type{}, fmt.Errorf("%q is not a type that files can be loaded into; use one such as VARCHAR, NUMBER(38,2), FLOAT, BOOLEAN, DATE, TIMESTAMP_TZ or VARIANT", text)
 	}

@@ -2,9 +2,10 @@ package contract
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // OnError says what becomes of a file that does not fit, as Snowflake spells it. Besides
@@ -18,7 +19,7 @@ const (
 	SkipFile OnError = "SKIP_FILE"
 )
 
-var onErrorSpelling = regexp.MustCompile(`^(ABORT_STATEMENT|CONTINUE|SKIP_FILE(_[1-9]\d{0,8}|_(100|[1-9]\d?)%)?)$`)
+var onErrorSpelling = startup.Regexp(`^(ABORT_STATEMENT|CONTINUE|SKIP_FILE(_[1-9]\d{0,8}|_(100|[1-9]\d?)%)?)$`)
 
 // ParseOnError reads our spellings and Snowflake's, in any case. The default is Abort.
 func ParseOnError(text string) (OnError, error) {
@@ -26,7 +27,7 @@ func ParseOnError(text string) (OnError, error) {
 	if upper == "" || upper == "ABORT" {
 		return Abort, nil
 	}
-	if !onErrorSpelling.MatchString(upper) {
+	if !onErrorSpelling().MatchString(upper) {
 		return "", fmt.Errorf(`%q is not one of "abort", "continue", "skip_file", "skip_file_<rows>" and "skip_file_<percent>%%"`, text)
 	}
 	return OnError(upper), nil

@@ -2,12 +2,12 @@ package contract
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"terraform-provider-inferred/internal/evidence"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Path leads from a record to a value.
@@ -69,7 +69,7 @@ func spellKey(key evidence.Key) string {
 		return key.String()
 	}
 	name := key.Name
-	if name == "" || name[0] == '$' && unnamedColumn.MatchString(name) || strings.ContainsAny(name, `.[]"#`) {
+	if name == "" || name[0] == '$' && unnamedColumn().MatchString(name) || strings.ContainsAny(name, `.[]"#`) {
 		name = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
 	}
 	if key.Nth > 0 {
@@ -79,9 +79,9 @@ func spellKey(key evidence.Key) string {
 }
 
 var (
-	unnamedColumn = regexp.MustCompile(`^\$[1-9]\d{0,5}$`)
-	fieldStep     = regexp.MustCompile(`^(?:"((?:[^"]|"")*)"|([^.\[\]"#]+))(?:#(\d{1,6}))?`)
-	elementStep   = regexp.MustCompile(`^\[(\*|\d{1,9})\]`)
+	unnamedColumn = startup.Regexp(`^\$[1-9]\d{0,5}$`)
+	fieldStep     = startup.Regexp(`^(?:"((?:[^"]|"")*)"|([^.\[\]"#]+))(?:#(\d{1,6}))?`)
+	elementStep   = startup.Regexp(`^\[(\*|\d{1,9})\]`)
 )
 
 // ParsePath reads a path written as by String.
@@ -101,7 +101,7 @@ func ParsePath(text string) (Path, error) {
 }
 
 func parseStep(text string, first bool) (step Step, length int) {
-	if match := elementStep.FindStringSubmatch(text); match != nil {
+	if match := elementStep().FindStringSubmatch(text); match != nil {
 		if match[1] == "*" {
 			return Step{Kind: ToEach}, len(match[0])
 		}
@@ -109,12 +109,12 @@ func parseStep(text string, first bool) (step Step, length int) {
 		return Step{Kind: ToIndex, Index: index}, len(match[0])
 	}
 	rest, dotted := strings.CutPrefix(text, ".")
-	match := fieldStep.FindStringSubmatch(rest)
+	match := fieldStep().FindStringSubmatch(rest)
 	if match == nil || dotted == first {
 		return Step{}, 0
 	}
 	quoted, bare, nth := match[1], match[2], match[3]
-	if unnamedColumn.MatchString(bare) {
+	if unnamedColumn().MatchString(bare) {
 		bare, nth = "", bare[1:]
 	}
 	step.Key.Name = strings.ReplaceAll(quoted, `""`, `"`) + bare

@@ -7,11 +7,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Objects names the Snowflake objects that a contract belongs to.
@@ -61,7 +61,7 @@ type Ref struct {
 // a line, which is most of a plan and nothing that a reviewer needs.
 const refVersion = 2
 
-var refSyntax = regexp.MustCompile(`^v(\d{1,4}):`)
+var refSyntax = startup.Regexp(`^v(\d{1,4}):`)
 
 // Encode writes the ref as one line of text.
 func (r Ref) Encode() string {
@@ -104,7 +104,7 @@ func DecodeRef(text string) (Ref, error) {
 }
 
 func decodeCurrent(text string) (Ref, error) {
-	match := refSyntax.FindStringSubmatch(text)
+	match := refSyntax().FindStringSubmatch(text)
 	if match == nil {
 		return Ref{}, errNoRef
 	}

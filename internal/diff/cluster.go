@@ -2,7 +2,6 @@ package diff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -73,16 +72,16 @@ func (p *planner) leaveClusteringKey(kind Kind, column string, wantedKey []strin
 	return true
 }
 
-var expressionToken = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"(?:[^"]|"")+"|[A-Za-z_][A-Za-z0-9_$]*`)
+var expressionToken = startup.Regexp(`'(?:[^'\\]|\\.)*'|"(?:[^"]|"")+"|[A-Za-z_][A-Za-z0-9_$]*`)
 
 func mentions(expression, column string) bool {
-	return slices.ContainsFunc(expressionToken.FindAllString(expression, -1), func(token string) bool {
+	return slices.ContainsFunc(expressionToken().FindAllString(expression, -1), func(token string) bool {
 		parts, err := catalog.SplitName(token)
 		return err == nil && parts[0] == column
 	})
 }
 
-var functionCall = regexp.MustCompile(`\w+\(`)
+var functionCall = startup.Regexp(`\w+\(`)
 
 // copyFunction matches the functions that a COPY can run, and so a CSV file's COPY can cluster by.
 var copyFunction = startup.Regexp(`(?i)^((TRY_)?(TO_\w+|CAST|HEX_DECODE_STRING)|IS_\w+|ARRAY_(CONSTRUCT|SIZE)|ASCII|CEIL|CHA?R|CONCAT|` +
@@ -95,7 +94,7 @@ func (p *planner) keyThatBarsCSV() string {
 		return ""
 	}
 	for _, expression := range p.table.ClusterBy {
-		for _, call := range functionCall.FindAllString(quotedText.ReplaceAllString(expression, ""), -1) {
+		for _, call := range functionCall().FindAllString(quotedText().ReplaceAllString(expression, ""), -1) {
 			if !copyFunction().MatchString(call) {
 				return expression
 			}
@@ -104,4 +103,4 @@ func (p *planner) keyThatBarsCSV() string {
 	return ""
 }
 
-var quotedText = regexp.MustCompile(`'(?:[^'\\]|\\.)*'|"[^"]*"`)
+var quotedText = startup.Regexp(`'(?:[^'\\]|\\.)*'|"[^"]*"`)

@@ -2,12 +2,12 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/evidence"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // FormatFor returns the file format, without a name, that makes Snowflake read a file as
@@ -80,12 +80,12 @@ func addCSVOptions(texts map[string]string, dialect evidence.Dialect) {
 	texts["EMPTY_FIELD_AS_NULL"] = on
 	texts["ERROR_ON_COLUMN_COUNT_MISMATCH"] = on
 	texts["ENCODING"] = "UTF8" // a load rewrites text that Snowflake cannot decode
-	if encoding := encodingOption(dialect.Encoding); snowflakeEncoding.MatchString(encoding) {
+	if encoding := encodingOption(dialect.Encoding); snowflakeEncoding().MatchString(encoding) {
 		texts["ENCODING"] = encoding
 	}
 }
 
-var snowflakeEncoding = regexp.MustCompile(
+var snowflakeEncoding = startup.Regexp(
 	`^(UTF(16|32)(BE|LE)?|ISO8859([125-9]|15)|WINDOWS(874|125[0-6])|KOI8R|BIG5|EUCJP|EUCKR|GB18030|ISO2022JP|SHIFTJIS)$`)
 
 // compressionOption prefers AUTO, so that plain and compressed files share one format.

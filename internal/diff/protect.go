@@ -10,6 +10,7 @@ import (
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/finding"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Protection is one entry of protect.
@@ -216,13 +217,13 @@ func compilePatterns(protect []Protection) map[string]*regexp.Regexp {
 	return compiled
 }
 
-var retypeLeftover = regexp.MustCompile(`^(.+?)(_\d+)?(` + oldSuffix + `|` + newSuffix + `)$`)
+var retypeLeftover = startup.Regexp(`^(.+?)(_\d+)?(` + oldSuffix + `|` + newSuffix + `)$`)
 
 // namesOf lists a column's names before and after a rename, and those of its fields. What a retype
 // leaves goes by the names of the retyped column.
 func (p *planner) namesOf(column string) []string {
 	names := []string{column}
-	if parts := retypeLeftover.FindStringSubmatch(column); parts != nil {
+	if parts := retypeLeftover().FindStringSubmatch(column); parts != nil {
 		names = append(names, parts[1], parts[1]+parts[2])
 	}
 	for name, override := range p.Spec.Overrides {

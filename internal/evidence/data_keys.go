@@ -1,10 +1,11 @@
 package evidence
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // DataKeys returns the keys of an object that are data, and so must never become names,
@@ -59,7 +60,7 @@ func countDigitsAndLetters(key string) (digits, letters int) {
 	return digits, letters
 }
 
-var uuid = regexp.MustCompile(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}`)
+var uuid = startup.Regexp(`(?i)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{24}`)
 
 // isRandom reports whether a key holds a hash, or a long word that keeps changing between letters and digits.
 func isRandom(key string) bool {
@@ -75,7 +76,7 @@ func isRandom(key string) bool {
 			return true
 		}
 	}
-	return len(key) >= 24 && uuid.MatchString(key)
+	return len(key) >= 24 && uuid().MatchString(key)
 }
 
 func isASCIIDigit(c byte) bool { return c >= '0' && c <= '9' }

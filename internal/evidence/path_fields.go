@@ -1,6 +1,6 @@
 package evidence
 
-import "regexp"
+import "terraform-provider-inferred/internal/startup"
 
 // PathField is a value that a file's path gives to all its rows, as a folder region=north does.
 type PathField struct {
@@ -12,10 +12,10 @@ type PathField struct {
 // HiveNull is the value of a partition folder that stands for null.
 const HiveNull = "__HIVE_DEFAULT_PARTITION__"
 
-var calendarPart = regexp.MustCompile(`(?i)(^|_)(month|mon|mm|m|week|day|dd|d|hour|hr|hh|h|minute|min)$`)
+var calendarPart = startup.Regexp(`(?i)(^|_)(month|mon|mm|m|week|day|dd|d|hour|hr|hh|h|minute|min)$`)
 
 // IsCalendarPart reports whether a folder's value is padded only so that folders sort: month=01 is a number, and store=01 a code.
-func (k Key) IsCalendarPart() bool { return calendarPart.MatchString(k.Name) }
+func (k Key) IsCalendarPart() bool { return calendarPart().MatchString(k.Name) }
 
 // PathEvidence returns the evidence of the file's PathFields, as the fields of one node.
 func (f *File) PathEvidence() *Node {

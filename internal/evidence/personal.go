@@ -2,8 +2,9 @@ package evidence
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // In each chunk of a file, a field's first 4 values are checked for personal data, if they are among its first 64 cells.
@@ -79,7 +80,7 @@ func (n *Node) LooksPersonal() string {
 }
 
 // A phone number has a country code, or is grouped as in North America or after a leading zero. Bare digits could be anything.
-var phoneSyntax = regexp.MustCompile(`^(\+[1-9][0-9 ()/-]+|\+[1-9]\d{0,2}(\.\d+){2,}|\(\d{2,5}\) ?\d[0-9 -]+|\d{3}[-. ]\d{3}[-. ]\d{4}|0\d{1,4}( \d{2,8}){1,4})$`)
+var phoneSyntax = startup.Regexp(`^(\+[1-9][0-9 ()/-]+|\+[1-9]\d{0,2}(\.\d+){2,}|\(\d{2,5}\) ?\d[0-9 -]+|\d{3}[-. ]\d{3}[-. ]\d{4}|0\d{1,4}( \d{2,8}){1,4})$`)
 
 // personalKindOf tries the cheapest tests first, since most values are none of these.
 func personalKindOf(text []byte) personalKind {
@@ -120,7 +121,7 @@ func isPhoneNumber(text []byte) bool {
 		return false
 	}
 	digits := countDigits(text)
-	return digits >= fewestDigits && digits <= mostDigits && digits < len(text) && phoneSyntax.Match(text)
+	return digits >= fewestDigits && digits <= mostDigits && digits < len(text) && phoneSyntax().Match(text)
 }
 
 // isCardNumber checks the length, the first digit of the major networks, and the Luhn sum.

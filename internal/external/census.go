@@ -20,6 +20,7 @@ import (
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/source"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Census is what a listing of the table's folder showed. State keeps it from a refresh until the apply.
@@ -114,7 +115,7 @@ func (c *Census) refuse(name, problem, advice string) {
 }
 
 // An escape is one character: up to four bytes of UTF-8, or a % that encodes nothing.
-var escapeSyntax = regexp.MustCompile(`%[C-Fc-f][[:xdigit:]](%[89ABab][[:xdigit:]])+|%[[:xdigit:]]{2}|%`)
+var escapeSyntax = startup.Regexp(`%[C-Fc-f][[:xdigit:]](%[89ABab][[:xdigit:]])+|%[[:xdigit:]]{2}|%`)
 
 // readFolders notes what SQL has to know of the key=value folders in a file's path.
 func (c *Census) readFolders(name string) {
@@ -124,7 +125,7 @@ func (c *Census) readFolders(name string) {
 	fields, _ := infer.PathFields(source.File{Name: name}, format.Options{}) // only a path_pattern can fail
 	for _, field := range fields {
 		key, text := field.Key.Name, sqlgen.FolderTextOf(name, field.Key)
-		escapes := escapeSyntax.FindAllString(text, -1)
+		escapes := escapeSyntax().FindAllString(text, -1)
 		for _, escape := range escapes {
 			if at, known := slices.BinarySearch(c.Escapes[key], escape); !known {
 				c.Escapes[key] = slices.Insert(c.Escapes[key], at, escape)

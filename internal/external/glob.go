@@ -3,18 +3,20 @@ package external
 import (
 	"regexp"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // visibleName leaves out hidden files and the likes of _SUCCESS and _temporary.
 const visibleName = `[^._/][^/]*`
 
-var globToken = regexp.MustCompile(`(?s)\*\*/|\*\*$|\*+|\\.|\[(?:\\.|[^\]])+\]|\{,|.`)
+var globToken = startup.Regexp(`(?s)\*\*/|\*\*$|\*+|\\.|\[(?:\\.|[^\]])+\]|\{,|.`)
 
 // globExpression turns a glob into a regular expression in the syntax that POSIX, Java and Go share.
 func globExpression(glob string) string {
 	var expression strings.Builder
 	var closers []string
-	for _, at := range globToken.FindAllStringIndex(glob, -1) {
+	for _, at := range globToken().FindAllStringIndex(glob, -1) {
 		token := glob[at[0]:at[1]]
 		startsName := at[0] == 0 || glob[at[0]-1] == '/'
 		part := regexp.QuoteMeta(token)

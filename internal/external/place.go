@@ -11,6 +11,7 @@ import (
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/source"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Place is where the files of an external table are.
@@ -82,11 +83,11 @@ func (p *Place) split(pattern string) (root, glob string, err error) {
 	return root, glob, err
 }
 
-var fileEnding = regexp.MustCompile(`(?i)\.(txt|dat|log)$`)
+var fileEnding = startup.Regexp(`(?i)\.(txt|dat|log)$`)
 
 func isFileName(name string) bool {
 	kind, compression := source.KindByName(name)
-	return kind != "" || compression != "" || fileEnding.MatchString(name)
+	return kind != "" || compression != "" || fileEnding().MatchString(name)
 }
 
 func asFolder(url string) string { return strings.TrimSuffix(url, "/") + "/" }
@@ -97,13 +98,13 @@ func (p Place) IsIn(stageURL string) bool {
 }
 
 // LOCATION takes no quotes, so PATTERN has to cover any other folders.
-var plainFolders = regexp.MustCompile(`^([\w=.]+(-[\w=.]+)*/)*`)
+var plainFolders = startup.Regexp(`^([\w=.]+(-[\w=.]+)*/)*`)
 
 // Within returns the LOCATION below a stage and the PATTERN that choose the files. Snowflake does
 // not say where the path that PATTERN must match starts, so it may start at any of the likely points.
 func (p Place) Within(stageURL string) (folder, pattern string) {
 	below := strings.TrimPrefix(p.URL, asFolder(stageURL))
-	folder = plainFolders.FindString(below)
+	folder = plainFolders().FindString(below)
 	bucket, stageFolder, _ := source.ParseBucketURL(asFolder(stageURL)) // it has been parsed before
 	for _, part := range []string{bucket.String() + "/", stageFolder, folder} {
 		if part != "" {

@@ -1,7 +1,6 @@
 package feeds
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -32,10 +31,10 @@ func (p piece) varies() bool { return p.kind >= number }
 type name []piece
 
 var (
-	uuidStart   = regexp.MustCompile(`^[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
-	clock       = regexp.MustCompile(`^\d+(T\d+)?Z?$`)
-	hash        = regexp.MustCompile(`^[[:xdigit:]-]{8,}$`)
-	mixed       = regexp.MustCompile(`(\d+[A-Za-z]+.*){3}|^[0-9A-HJKMNP-TV-Z]{26}$`)
+	uuidStart   = startup.Regexp(`^[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}`)
+	clock       = startup.Regexp(`^\d+(T\d+)?Z?$`)
+	hash        = startup.Regexp(`^[[:xdigit:]-]{8,}$`)
+	mixed       = startup.Regexp(`(\d+[A-Za-z]+.*){3}|^[0-9A-HJKMNP-TV-Z]{26}$`)
 	calendar    = startup.Regexp(`(?i)^(january|february|march|april|june|july|august|september|october|november|december|(mon|tues|wednes|thurs|fri|satur|sun)day|q[1-4]|w\d\d|c\d\d\d)$`)
 	shortMonth  = startup.Regexp(`(?i)^\d*(jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec)\d*$`)
 	gluedNumber = startup.Regexp(`^(\pL+)(\d{3,}(?:T\d+Z?)?)$`)
@@ -91,7 +90,7 @@ func split(text string) (parts []string) {
 		case end < 0:
 			end = len(text)
 		case end == 8:
-			end = max(end, len(uuidStart.FindString(text)))
+			end = max(end, len(uuidStart().FindString(text)))
 		}
 		parts, text = append(parts, text[:end]), text[end:]
 	}
@@ -102,9 +101,9 @@ func kindOf(text string) pieceKind {
 	switch {
 	case !strings.ContainsFunc(text, isAlphanumeric):
 		return separator
-	case strings.Trim(text, digits) == "", text[0] <= '9' && clock.MatchString(text):
+	case strings.Trim(text, digits) == "", text[0] <= '9' && clock().MatchString(text):
 		return number
-	case hasDigit(text) && hash.MatchString(text), len(text) >= 12 && mixed.MatchString(text):
+	case hasDigit(text) && hash().MatchString(text), len(text) >= 12 && mixed().MatchString(text):
 		return randomID
 	case calendar().MatchString(text):
 		return label

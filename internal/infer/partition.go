@@ -13,6 +13,7 @@ import (
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/source"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // partitioner reads the values in files' paths: those of key=value folders, and of path_pattern's groups.
@@ -111,11 +112,11 @@ func unescaped(text string) string {
 	return text
 }
 
-var paddedDigit = regexp.MustCompile(`^0\d$`)
+var paddedDigit = startup.Regexp(`^0\d$`)
 
 // with adds a field. Of two with one key, the one nearer to the file counts.
 func (p partitioner) with(fields []evidence.PathField, key, text string) []evidence.PathField {
-	if paddedDigit.MatchString(text) && (evidence.Key{Name: key}).IsCalendarPart() {
+	if paddedDigit().MatchString(text) && (evidence.Key{Name: key}).IsCalendarPart() {
 		text = text[1:]
 	}
 	field := evidence.PathField{Key: evidence.Key{Name: key}, Text: text, IsNull: text == "" || text == evidence.HiveNull || slices.Contains(p.nullIf, text)}

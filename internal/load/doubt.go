@@ -2,7 +2,6 @@ package load
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // doubt says why a file's rows may be in the table although the ledger lacks it, or returns "".
@@ -55,8 +55,8 @@ func (j *job) newPatternDoubt(d *delivery) string {
 
 var (
 	// The first release kept its uploads, under names that begin with their hashes.
-	keptByFirstRelease = regexp.MustCompile(`^` + uploadFolder + `([0-9a-f]{32})_`)
-	hashInUpload       = regexp.MustCompile(`([0-9a-f]{32})_`)
+	keptByFirstRelease = startup.Regexp(`^` + uploadFolder + `([0-9a-f]{32})_`)
+	hashInUpload       = startup.Regexp(`([0-9a-f]{32})_`)
 )
 
 // earlierLoadDoubt is about what was loaded before the ledger was created, and is in no state.
@@ -68,7 +68,7 @@ func (j *job) earlierLoadDoubt(ctx context.Context, l *ledger) (doubt, error) {
 			return nil, err
 		}
 		for _, file := range staged {
-			if match := keptByFirstRelease.FindStringSubmatch(file.Path); match != nil {
+			if match := keptByFirstRelease().FindStringSubmatch(file.Path); match != nil {
 				traces[compared(match[1])] = true
 			}
 		}
@@ -81,7 +81,7 @@ func (j *job) earlierLoadDoubt(ctx context.Context, l *ledger) (doubt, error) {
 		if !copied.Committed() || copied.At.After(l.table.CreatedOn) {
 			continue
 		}
-		if match := hashInUpload.FindStringSubmatch(copied.File); match != nil {
+		if match := hashInUpload().FindStringSubmatch(copied.File); match != nil {
 			traces[compared(match[1])] = true
 		}
 		traces[copied.File], traces[pathUnder(j.Ref.StageURL, joinURL(copied.Location, copied.File))] = true, true
@@ -155,14 +155,14 @@ func (j *job) pipeDoubts(ctx context.Context, table *catalog.Table, otherRows bo
 const sqlName = `((?:"[^"]*"|[\w$.])+)`
 
 var (
-	pipeTarget = regexp.MustCompile(`(?i)\bCOPY\s+INTO\s+` + sqlName)
-	pipeSource = regexp.MustCompile(`(?i)\bFROM\s+(?:'@` + sqlName + `/?([^'\\]*)|@` + sqlName + `/?([^\s)]*))`)
+	pipeTarget = startup.Regexp(`(?i)\bCOPY\s+INTO\s+` + sqlName)
+	pipeSource = startup.Regexp(`(?i)\bFROM\s+(?:'@` + sqlName + `/?([^'\\]*)|@` + sqlName + `/?([^\s)]*))`)
 )
 
 // sourceOf returns the folder that a pipe loads from, and whether it loads into the table.
 func sourceOf(pipe *catalog.Pipe, table catalog.ObjectName) (from catalog.StagePath, fills bool) {
-	target := pipeTarget.FindStringSubmatch(pipe.Definition)
-	source := pipeSource.FindStringSubmatch(pipe.Definition)
+	target := pipeTarget().FindStringSubmatch(pipe.Definition)
+	source := pipeSource().FindStringSubmatch(pipe.Definition)
 	if target == nil || source == nil {
 		return from, false
 	}

@@ -4,12 +4,12 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Record is what state keeps of a pipe beside its attributes.
@@ -58,23 +58,23 @@ func recipeOf(ref contract.Ref, statement Copy) *Recipe {
 
 // The parts of a statement that CopyFor wrote, in this version or an earlier one.
 var (
-	selection      = regexp.MustCompile(`(?s)^(COPY INTO .*?) \(("[^\n]*")\)\nFROM \(SELECT\n(.*)\n(FROM '@)`)
-	quotedName     = regexp.MustCompile(`"(?:[^"]|"")*"`)
-	stageInCopy    = regexp.MustCompile(`\nFROM '@((?:"(?:[^"]|"")*"\.?){3})`)
-	plainDelimiter = regexp.MustCompile(`FIELD_DELIMITER = '([^'\\]+)'`)
+	selection      = startup.Regexp(`(?s)^(COPY INTO .*?) \(("[^\n]*")\)\nFROM \(SELECT\n(.*)\n(FROM '@)`)
+	quotedName     = startup.Regexp(`"(?:[^"]|"")*"`)
+	stageInCopy    = startup.Regexp(`\nFROM '@((?:"(?:[^"]|"")*"\.?){3})`)
+	plainDelimiter = startup.Regexp(`FIELD_DELIMITER = '([^'\\]+)'`)
 	withoutSense   = strings.NewReplacer(`"/'`, `"'`, " NULL_IF = ()", "")
 )
 
 // outline is a statement without the columns that it computes: its table, source and options.
 func outline(sql string) string {
-	sql = plainDelimiter.ReplaceAllStringFunc(sql, func(option string) string {
-		return "FIELD_DELIMITER = " + catalog.ByteLiteral(plainDelimiter.FindStringSubmatch(option)[1])
+	sql = plainDelimiter().ReplaceAllStringFunc(sql, func(option string) string {
+		return "FIELD_DELIMITER = " + catalog.ByteLiteral(plainDelimiter().FindStringSubmatch(option)[1])
 	})
-	return digest(withoutSense.Replace(selection.ReplaceAllString(sql, "$1 $4")))
+	return digest(withoutSense.Replace(selection().ReplaceAllString(sql, "$1 $4")))
 }
 
 func stageOf(sql string) (name catalog.ObjectName, found bool) {
-	match := stageInCopy.FindStringSubmatch(sql)
+	match := stageInCopy().FindStringSubmatch(sql)
 	if match == nil {
 		return name, false
 	}
@@ -86,11 +86,11 @@ func stageOf(sql string) (name catalog.ObjectName, found bool) {
 // for each column that the statement lists, but for a NUMBER that has grown since.
 func inferRecipe(ref contract.Ref, sql string, wanted Copy) *Recipe {
 	recipe := recipeOf(ref, Copy{SQL: sql, Lands: wanted.Lands})
-	match := selection.FindStringSubmatch(sql)
+	match := selection().FindStringSubmatch(sql)
 	if match == nil || SameCopy(sql, wanted.SQL) {
 		return recipe
 	}
-	listed, values := quotedName.FindAllString(match[2], -1), strings.Split(match[3], ",\n")
+	listed, values := quotedName().FindAllString(match[2], -1), strings.Split(match[3], ",\n")
 	recipe.Width, recipe.Columns = sqlgen.Width(ref), map[string]string{}
 	for i, quoted := range listed {
 		name := strings.ReplaceAll(quoted[1:len(quoted)-1], `""`, `"`)

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"maps"
-	"regexp"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework-validators/listvalidator"
@@ -14,6 +13,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema/booldefault"
 	"github.com/hashicorp/terraform-plugin-framework/schema/validator"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 func (*tableResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
@@ -103,7 +104,7 @@ func stageAttributes() map[string]schema.Attribute {
 
 const fingerprintAttribute = "credentials_fingerprint"
 
-var stageURL = regexp.MustCompile(`^(s3|s3gov|s3china|s3compat|gcs|azure)://[^?]+$`)
+var stageURL = startup.Regexp(`^(s3|s3gov|s3china|s3compat|gcs|azure)://[^?]+$`)
 
 func tableResults() map[string]schema.Attribute {
 	return map[string]schema.Attribute{

@@ -3,12 +3,12 @@ package snowflake
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // CopyStatus is what became of one file.
@@ -42,7 +42,7 @@ type Copied struct {
 // Committed reports whether this attempt put the file's rows into the table.
 func (c Copied) Committed() bool { return c.Status == Loaded || c.Status == PartiallyLoaded }
 
-var errorColumn = regexp.MustCompile(`(?s)\["(.*)":\d+\]$`)
+var errorColumn = startup.Regexp(`(?s)\["(.*)":\d+\]$`)
 
 // Copy runs a COPY, and returns the outcome of each file that it found.
 func (s *Session) Copy(ctx context.Context, statement sqlgen.Copy) ([]Copied, error) {
@@ -62,7 +62,7 @@ func (s *Session) Copy(ctx context.Context, statement sqlgen.Copy) ([]Copied, er
 			RowsLoaded: row.Int("rows_loaded"),
 			ErrorLine:  row.Int("first_error_line"),
 		}
-		if match := errorColumn.FindStringSubmatch(row.Text("first_error_column_name")); match != nil {
+		if match := errorColumn().FindStringSubmatch(row.Text("first_error_column_name")); match != nil {
 			result.ErrorColumn = match[1]
 		}
 		results = append(results, result)

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/snowflakedb/gosnowflake/v2"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // The failures that callers tell apart, with errors.Is.
@@ -136,10 +137,10 @@ func mayQuoteValue(statement string, failure *Error) bool {
 }
 
 // The greedy start skips a quoted value that imitates the place which follows it.
-var copyPlace = regexp.MustCompile(`(?s)^.*\n\s*File '([^\n]*)', line (\d+), character \d+(?:\n\s*Row \d+[^\n]*, column "[^\n]*"\["([^\n]*)":\d+\])?`)
+var copyPlace = startup.Regexp(`(?s)^.*\n\s*File '([^\n]*)', line (\d+), character \d+(?:\n\s*Row \d+[^\n]*, column "[^\n]*"\["([^\n]*)":\d+\])?`)
 
 func (e *Error) locate(message string) {
-	if match := copyPlace.FindStringSubmatch(message); match != nil {
+	if match := copyPlace().FindStringSubmatch(message); match != nil {
 		e.File, e.Column = match[1], match[3]
 		e.Line, _ = strconv.ParseInt(match[2], 10, 64)
 	}

@@ -2,11 +2,11 @@ package snowflake
 
 import (
 	"context"
-	"regexp"
 	"time"
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // NotificationChannel is the property of an external table that names the queue for its bucket's events.
@@ -33,7 +33,7 @@ func (i *Inspector) LastRefresh(ctx context.Context, name catalog.ObjectName) (t
 // ExemptsOthers reports whether a masking policy has EXEMPT_OTHER_POLICIES.
 func (i *Inspector) ExemptsOthers(ctx context.Context, policy catalog.ObjectName) (bool, error) {
 	row, _, err := i.find(ctx, sqlgen.MaskingPolicies, policy)
-	return exempting.MatchString(row.Text("options")), err
+	return exempting().MatchString(row.Text("options")), err
 }
 
-var exempting = regexp.MustCompile(`(?i)"EXEMPT_OTHER_POLICIES"\s*:\s*"?true`)
+var exempting = startup.Regexp(`(?i)"EXEMPT_OTHER_POLICIES"\s*:\s*"?true`)

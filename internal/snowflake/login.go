@@ -9,11 +9,12 @@ import (
 	"fmt"
 	"net/http/httptrace"
 	"net/url"
-	"regexp"
 	"sync/atomic"
 	"time"
 
 	"github.com/snowflakedb/gosnowflake/v2"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 const (
@@ -90,10 +91,10 @@ func (e *loginError) patience() time.Duration {
 }
 
 // The driver gives only this text for a status that it would retry: 408, 429 and 500 to 599.
-var retriedStatus = regexp.MustCompile(`HTTP Status: (\d+)\. Hanging\?`)
+var retriedStatus = startup.Regexp(`HTTP Status: (\d+)\. Hanging\?`)
 
 func (e *loginError) outageStatus() string {
-	if match := retriedStatus.FindStringSubmatch(e.cause.Error()); match != nil {
+	if match := retriedStatus().FindStringSubmatch(e.cause.Error()); match != nil {
 		return match[1]
 	}
 	return ""

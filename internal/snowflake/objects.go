@@ -3,10 +3,10 @@ package snowflake
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 func parseTable(name catalog.ObjectName, row Row) *catalog.Table {
@@ -36,13 +36,13 @@ func specialKind(table Row) string {
 	return ""
 }
 
-var keyPunctuation = regexp.MustCompile(`"[^"]*"|'(?:[^'\\]|\\.)*'|[(),]`)
+var keyPunctuation = startup.Regexp(`"[^"]*"|'(?:[^'\\]|\\.)*'|[(),]`)
 
 // splitClusteringKey splits LINEAR(a, f(b, c)) at its outermost commas.
 func splitClusteringKey(key string) []string {
 	var expressions []string
 	depth, start := 0, 0
-	for _, at := range keyPunctuation.FindAllStringIndex(key, -1) {
+	for _, at := range keyPunctuation().FindAllStringIndex(key, -1) {
 		mark := key[at[0]]
 		if depth == 1 && (mark == ',' || mark == ')') {
 			expressions = append(expressions, strings.TrimSpace(key[start:at[0]]))

@@ -13,6 +13,8 @@ import (
 
 	"github.com/snowflakedb/gosnowflake/v2"
 	"golang.org/x/sync/semaphore"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // driverConn is what we use of the driver's connection.
@@ -107,8 +109,8 @@ type sharedConn struct {
 const kindAndName = `(FILE FORMAT|\w+) (?:IF (?:NOT )?EXISTS )?((?:"[^"]*"|[\w$.])+)`
 
 var (
-	createsTemporary = regexp.MustCompile(`^CREATE (?:OR REPLACE )?TEMP(?:ORARY)? ` + kindAndName)
-	dropsObject      = regexp.MustCompile(`^DROP ` + kindAndName)
+	createsTemporary = startup.Regexp(`^CREATE (?:OR REPLACE )?TEMP(?:ORARY)? ` + kindAndName)
+	dropsObject      = startup.Regexp(`^DROP ` + kindAndName)
 )
 
 // dropFor returns the statement that drops the object which a pattern finds, if it finds one.
@@ -123,7 +125,7 @@ func (c *sharedConn) QueryContext(ctx context.Context, statement string, args []
 	if startsWith(statement, "SHOW", "DESCRIBE", "LIST", "PUT", "GET", "REMOVE") { // they neither join nor end a transaction
 		return c.session.query(ctx, statement, args)
 	}
-	created := dropFor(createsTemporary, statement)
+	created := dropFor(createsTemporary(), statement)
 	if created != "" {
 		if err := c.temporary.take(ctx); err != nil {
 			return nil, err
@@ -141,7 +143,7 @@ func (c *sharedConn) QueryContext(ctx context.Context, statement string, args []
 	case err == nil && created != "":
 		c.temporaries[created] = true
 	default: // a second DROP could reach a permanent object that the temporary one hid
-		delete(c.temporaries, dropFor(dropsObject, statement))
+		delete(c.temporaries, dropFor(dropsObject(), statement))
 	}
 	if !c.inTransaction {
 		c.transaction.leave()

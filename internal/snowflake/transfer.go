@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // uploadPartSize bounds memory: the driver holds one part for each parallel request.
@@ -112,12 +112,12 @@ func (c *Client) List(ctx context.Context, prefix catalog.StagePath) ([]catalog.
 	return files, nil
 }
 
-var urlScheme = regexp.MustCompile(`^[a-z0-9]+://`)
+var urlScheme = startup.Regexp(`^[a-z0-9]+://`)
 
 // listedRoot returns what LIST puts before each path: an external stage's URL, or an
 // internal stage's name.
 func (c *Client) listedRoot(ctx context.Context, name catalog.ObjectName, example string) (string, error) {
-	if !urlScheme.MatchString(example) {
+	if !urlScheme().MatchString(example) {
 		if root := strings.ToLower(name.Name); strings.HasPrefix(example, root+"/") {
 			return root, nil
 		}

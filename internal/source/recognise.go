@@ -3,11 +3,11 @@ package source
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/evidence"
+	"terraform-provider-inferred/internal/startup"
 )
 
 func starts(head []byte, magics ...string) bool {
@@ -132,7 +132,7 @@ func KindByName(name string) (evidence.FileType, evidence.Compression) {
 }
 
 // jsonStart leaves out text that merely opens with a bracket, such as [id],[name].
-var jsonStart = regexp.MustCompile(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|(?:-?\d[\d.eE+-]*|true|false|null)\s*[,\]]|$))`)
+var jsonStart = startup.Regexp(`^(?:\{\s*(?:["}]|$)|\[\s*(?:[\[\]{"]|(?:-?\d[\d.eE+-]*|true|false|null)\s*[,\]]|$))`)
 
 func typeOf(name string, head []byte) evidence.FileType {
 	switch {
@@ -155,7 +155,7 @@ func typeOf(name string, head []byte) evidence.FileType {
 func TypeOfText(head []byte) evidence.FileType {
 	// Without zero bytes and byte-order marks, JSON starts alike in every Unicode encoding.
 	text := slices.DeleteFunc(slices.Clone(head), func(b byte) bool { return b == 0 || b >= 0x80 })
-	if jsonStart.Match(bytes.TrimSpace(text)) {
+	if jsonStart().Match(bytes.TrimSpace(text)) {
 		return evidence.JSON
 	}
 	return evidence.CSV

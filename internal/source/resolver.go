@@ -2,7 +2,8 @@ package source
 
 import (
 	"context"
-	"regexp"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Resolver finds the files that patterns name. The zero Resolver reads only the disk.
@@ -12,14 +13,14 @@ type Resolver struct {
 }
 
 // A scheme has at least two letters, unlike a Windows drive.
-var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]+://`)
+var urlStart = startup.Regexp(`^[A-Za-z][A-Za-z0-9]+://`)
 
 // match returns at least one file, in any order, or an error.
 func (r Resolver) match(ctx context.Context, pattern string) ([]File, error) {
 	switch {
 	case InStage(pattern):
 		return r.listStage(ctx, pattern)
-	case urlStart.MatchString(pattern):
+	case urlStart().MatchString(pattern):
 		return r.listBucket(ctx, pattern)
 	default:
 		return listDisk(ctx, pattern)

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // StageReader reaches the stages of a Snowflake account.
@@ -39,10 +39,10 @@ func (f File) Staged() (Staged, bool) {
 func InStage(pattern string) bool { return strings.HasPrefix(pattern, "@") }
 
 // A quoted name may hold a slash.
-var stagePattern = regexp.MustCompile(`(?s)^@((?:"[^"]*"|[^"/])*)/?(.*)$`)
+var stagePattern = startup.Regexp(`(?s)^@((?:"[^"]*"|[^"/])*)/?(.*)$`)
 
 func (r Resolver) listStage(ctx context.Context, pattern string) ([]File, error) {
-	parts := stagePattern.FindStringSubmatch(pattern)
+	parts := stagePattern().FindStringSubmatch(pattern)
 	name, err := catalog.ParseObjectName(parts[1])
 	if err != nil {
 		return nil, fmt.Errorf("%s: a stage is written @DATABASE.SCHEMA.STAGE/PATH, and a file on disk that starts with @ as ./@NAME", pattern)

@@ -28,7 +28,7 @@ func (r Resolver) Tree(ctx context.Context, root string) (Tree, error) {
 	if root == "" {
 		return Tree{}, errors.New(`an empty text names no folder; write "." for the working directory`)
 	}
-	if shown, query, _ := strings.Cut(root, "?"); urlStart.MatchString(root) && strings.Contains(query, "=") {
+	if shown, query, _ := strings.Cut(root, "?"); urlStart().MatchString(root) && strings.Contains(query, "=") {
 		return Tree{}, fmt.Errorf("%s: take the query off the URL, and give credentials in the environment", shown)
 	}
 	tree := Tree{Root: strings.TrimSuffix(filepath.ToSlash(root), "/") + "/"}
@@ -36,7 +36,7 @@ func (r Resolver) Tree(ctx context.Context, root string) (Tree, error) {
 	switch {
 	case InStage(root):
 		err = r.addStaged(ctx, &tree)
-	case urlStart.MatchString(root):
+	case urlStart().MatchString(root):
 		err = r.addObjects(ctx, &tree)
 	default:
 		tree.OnDisk = true
@@ -54,7 +54,7 @@ func HoldsData(key string) bool { return !skipped("", key) }
 
 // SplitStaged splits @DATABASE.SCHEMA.STAGE/PATH.
 func SplitStaged(pattern string) (catalog.StagePath, error) {
-	parts := stagePattern.FindStringSubmatch(pattern)
+	parts := stagePattern().FindStringSubmatch(pattern)
 	name, err := catalog.ParseObjectName(parts[1])
 	return catalog.StagePath{Stage: name, Path: parts[2]}, err
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"runtime"
 	"slices"
 
@@ -16,6 +15,7 @@ import (
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/format/archive"
 	"terraform-provider-inferred/internal/format/spool"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // zipMember is a file inside a zip archive.
@@ -38,16 +38,16 @@ func (f File) InArchive() bool {
 
 var (
 	// insideArchive splits a pattern such as drops/*.zip/stops.txt.
-	insideArchive = regexp.MustCompile(`(?is)^(.*?\.zip)/(.*)$`)
+	insideArchive = startup.Regexp(`(?is)^(.*?\.zip)/(.*)$`)
 	// packedName is that of a workbook or an archive, which an upload may have compressed.
-	packedName = regexp.MustCompile(`(?i)\.(xls[xmb]?|zip)(\.gz)?$`)
+	packedName = startup.Regexp(`(?i)\.(xls[xmb]?|zip)(\.gz)?$`)
 	// leaflet is what publishers, and .NET, pack beside the data.
-	leaflet = regexp.MustCompile(`(?i)^(read[ _-]?me|licen[cs]e)(\.(txt|md|rst|pdf|html?|rtf|docx?))?$|^\[Content_Types\]\.xml$`)
+	leaflet = startup.Regexp(`(?i)^(read[ _-]?me|licen[cs]e)(\.(txt|md|rst|pdf|html?|rtf|docx?))?$|^\[Content_Types\]\.xml$`)
 )
 
 // Packed reports whether the file is in a zip archive, or is named as an archive or a workbook.
 // Snowflake reads none of these.
-func (f File) Packed() bool { return f.InArchive() || packedName.MatchString(f.Name) }
+func (f File) Packed() bool { return f.InArchive() || packedName().MatchString(f.Name) }
 
 func isArchive(f File) bool { return extension(f.Name) == ".zip" && f.Size > 0 }
 
@@ -55,7 +55,7 @@ func isArchive(f File) bool { return extension(f.Name) == ".zip" && f.Size > 0 }
 func (r Resolver) matchUnpacked(ctx context.Context, pattern string) ([]File, error) {
 	files, err := r.match(ctx, pattern)
 	var inside keyPattern
-	if parts := insideArchive.FindStringSubmatch(pattern); parts != nil && errors.Is(err, ErrNoMatch) {
+	if parts := insideArchive().FindStringSubmatch(pattern); parts != nil && errors.Is(err, ErrNoMatch) {
 		files, err = r.match(ctx, parts[1])
 		files = slices.DeleteFunc(files, func(f File) bool { return !isArchive(f) })
 		inside = keyPattern(parts[2])
@@ -104,7 +104,7 @@ func unpack(ctx context.Context, file File, inside keyPattern) ([]File, error) {
 	byName := make(map[string]archive.Member, len(members))
 	var objects []Object
 	for _, member := range members {
-		if member.Name == string(inside) || !leaflet.MatchString(path.Base(member.Name)) {
+		if member.Name == string(inside) || !leaflet().MatchString(path.Base(member.Name)) {
 			byName[member.Name] = member
 			objects = append(objects, Object{Key: member.Name, Size: member.Size()})
 		}

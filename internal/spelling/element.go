@@ -98,14 +98,16 @@ func literal(name string) *Element {
 // split returns the elements of a layout or format. Brackets and bars come as literals.
 func split(layout string) []*Element {
 	var pieces []*Element
+	literals := map[string]*Element{}
 	for layout != "" {
-		piece := firstElement(layout)
+		piece := firstElement(layout, literals)
 		pieces, layout = append(pieces, piece), layout[len(piece.name):]
 	}
 	return pieces
 }
 
-func firstElement(layout string) *Element {
+// firstElement makes each literal once, which shortens the start of the process.
+func firstElement(layout string, literals map[string]*Element) *Element {
 	for _, e := range elements {
 		if strings.HasPrefix(layout, e.name) {
 			return e
@@ -115,7 +117,11 @@ func firstElement(layout string) *Element {
 	if layout[0] == '"' {
 		size += strings.IndexByte(layout[1:], '"') + 1
 	}
-	return literal(layout[:size])
+	name := layout[:size]
+	if literals[name] == nil {
+		literals[name] = literal(name)
+	}
+	return literals[name]
 }
 
 // read returns the length and value of the element in a text that starts with one of its

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // A format is what Snowflake takes to read a date or time, such as DD/MM/YYYY, or one of these.
@@ -75,7 +77,7 @@ func WithOrder(format string, order Order) string {
 	return strings.Replace(strings.Replace(format, OpenOrder, first, 1), OpenOrder, second, 1)
 }
 
-var numericDate = regexp.MustCompile(`(DD[^A-Z]+MM|MM[^A-Z]+DD)[^A-Z]+YY`)
+var numericDate = startup.Regexp(`(DD[^A-Z]+MM|MM[^A-Z]+DD)[^A-Z]+YY`)
 
 // Only the start of a user's format is checked, since the rest is taken from the values.
 var (
@@ -92,7 +94,7 @@ func formatsStartingWith(layout string) func() *regexp.Regexp {
 
 // OrderOf returns the order that a format settles, or 0 if its dates have only one reading.
 func OrderOf(format string) Order {
-	switch match := numericDate.FindString(format); {
+	switch match := numericDate().FindString(format); {
 	case match == "":
 		return 0
 	case match[0] == 'D':
@@ -109,11 +111,11 @@ func HasShortYear(format string) bool {
 	return strings.Contains(format, "YY") && !strings.Contains(format, "YYYY")
 }
 
-var betweenDayAndMonth = regexp.MustCompile(`(\?\?|DD|MM)([^A-Z?]+)(\?\?|DD|MM)[^A-Z]+YY`)
+var betweenDayAndMonth = startup.Regexp(`(\?\?|DD|MM)([^A-Z?]+)(\?\?|DD|MM)[^A-Z]+YY`)
 
 // DateSeparator returns what stands between the day and month of a date such as 31/01/2024, or "".
 func DateSeparator(format string) string {
-	if match := betweenDayAndMonth.FindStringSubmatch(format); match != nil {
+	if match := betweenDayAndMonth().FindStringSubmatch(format); match != nil {
 		return match[2]
 	}
 	return ""
@@ -146,7 +148,7 @@ func Canonical(format string) (string, error) {
 	switch {
 	case IsCount(lower):
 		return lower, nil
-	case givenZone.FindString(upper) == upper, upper == ISO, upper == Compact, knownDate().MatchString(upper), knownClock().MatchString(upper):
+	case givenZone().FindString(upper) == upper, upper == ISO, upper == Compact, knownDate().MatchString(upper), knownClock().MatchString(upper):
 		return upper, nil
 	}
 	return "", fmt.Errorf(`values cannot be checked against the format %q: use one such as "DD/MM/YYYY", "MM/DD/YY HH24:MI", "YYYYMMDD", "epoch_seconds" or "epoch_milliseconds", or keep the column as text and convert it in a view's expressions`, format)

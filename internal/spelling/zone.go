@@ -3,9 +3,10 @@ package spelling
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // zoneOffsets holds the names that may stand in place of an offset.
@@ -29,8 +30,8 @@ var sharedZones = map[string][]string{
 var zoneWords = slices.Concat(slices.Sorted(maps.Keys(zoneOffsets)), slices.Sorted(maps.Keys(sharedZones)))
 
 var (
-	quotedZone = regexp.MustCompile(`"([A-Z]+)(=([-+]\d\d:\d\d))?"`)
-	givenZone  = regexp.MustCompile(`([A-Z]{3})=[-+](0\d|1[0-4]):[0-5]\d`)
+	quotedZone = startup.Regexp(`"([A-Z]+)(=([-+]\d\d:\d\d))?"`)
+	givenZone  = startup.Regexp(`([A-Z]{3})=[-+](0\d|1[0-4]):[0-5]\d`)
 )
 
 // NamedZone is the name that a format has in place of an offset.
@@ -43,7 +44,7 @@ type NamedZone struct {
 
 // ZoneOf returns the zone that a format names.
 func ZoneOf(format string) NamedZone {
-	for _, match := range quotedZone.FindAllStringSubmatch(format, -1) {
+	for _, match := range quotedZone().FindAllStringSubmatch(format, -1) {
 		if name := match[1]; slices.Contains(zoneWords, name) {
 			return NamedZone{Name: name, Offset: cmp.Or(match[3], zoneOffsets[name]), Element: match[0]}
 		}
@@ -66,7 +67,7 @@ func WithZone(format string, others []string) (settled string, ok bool) {
 	if zone.Name == "" || zone.Offset != "" {
 		return format, true
 	}
-	for _, given := range givenZone.FindAllStringSubmatch(strings.Join(others, " "), -1) {
+	for _, given := range givenZone().FindAllStringSubmatch(strings.Join(others, " "), -1) {
 		if given[1] == zone.Name {
 			return strings.Replace(format, zone.Element, `"`+given[0]+`"`, 1), true
 		}

@@ -2,7 +2,6 @@ package sqlgen
 
 import (
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/spelling"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // VirtualColumns returns an external table's columns. positions has the number of each column's
@@ -68,7 +68,7 @@ func inQuery(column contract.Column, from Origin) conversion {
 }
 
 // numericDate matches the formats that TO_DATE reads without any cleaning.
-var numericDate = regexp.MustCompile(`^(YYYY|MM|DD|[-./_])+$`)
+var numericDate = startup.Regexp(`^(YYYY|MM|DD|[-./_])+$`)
 
 // folderValue reads a key=value folder. It is a partition only if the few functions that Snowflake
 // allows there read it rightly.
@@ -113,7 +113,7 @@ func partitionValue(text string, column contract.Column) string {
 		return apply("IFF", decimals+"::FLOAT > 0", refusal, text) // a cast would round
 	case family == catalog.Date && format == spelling.ISO:
 		return apply("TO_DATE", text, "'YYYY-MM-DD'")
-	case family == catalog.Date && numericDate.MatchString(format):
+	case family == catalog.Date && numericDate().MatchString(format):
 		return apply("TO_DATE", text, catalog.Literal(format))
 	}
 	return ""

@@ -2,11 +2,11 @@ package sqlgen
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // FormatPrefix stands between CREATE and FILE FORMAT.
@@ -42,7 +42,7 @@ func formatOptions(options catalog.FormatOptions) string {
 	return strings.Join(settings, " ")
 }
 
-var optionKeyword = regexp.MustCompile(`^[A-Z0-9_]+$`)
+var optionKeyword = startup.Regexp(`^[A-Z0-9_]+$`)
 
 func formatOptionValue(name string, option catalog.FormatOption) string {
 	switch name {
@@ -57,7 +57,7 @@ func formatOptionValue(name string, option catalog.FormatOption) string {
 			return catalog.ByteLiteral(option.Text)
 		}
 	}
-	if optionKeyword.MatchString(option.Text) {
+	if optionKeyword().MatchString(option.Text) {
 		return option.Text
 	}
 	return catalog.Literal(option.Text)

@@ -1,15 +1,15 @@
 package sqlgen
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // sqlToken matches a comment, a string, a name or number, or a symbol.
-var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|//[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.|'')*'|\$\$.*?\$\$|"(?:[^"]|"")*"|[\w$]+|=>|::|\S`)
+var sqlToken = startup.Regexp(`(?s)--[^\n]*|//[^\n]*|/\*.*?\*/|'(?:[^'\\]|\\.|'')*'|\$\$.*?\$\$|"(?:[^"]|"")*"|[\w$]+|=>|::|\S`)
 
 var (
 	// beforeOperand lists the tokens after which a name is a column, and not a type, key or keyword.
@@ -20,7 +20,7 @@ var (
 
 // inline returns the user's SQL with each column that it names replaced by that column's SQL.
 func inline(sql string, columns map[string]string) string {
-	spans := slices.DeleteFunc(sqlToken.FindAllStringIndex(sql, -1), func(span []int) bool { return isComment(sql[span[0]:span[1]]) })
+	spans := slices.DeleteFunc(sqlToken().FindAllStringIndex(sql, -1), func(span []int) bool { return isComment(sql[span[0]:span[1]]) })
 	tokens := []string{"", "("} // so that each token has two before it, and one after
 	for _, span := range spans {
 		tokens = append(tokens, sql[span[0]:span[1]])

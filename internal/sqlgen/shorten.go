@@ -2,8 +2,9 @@ package sqlgen
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Terraform prints every line of a text that changes, so a statement with a line for each column would fill a plan.
@@ -29,14 +30,14 @@ func Abridged(statement string, stays func(line string) bool) string {
 	return strings.Join(shown[:len(shown)-1], "\n")
 }
 
-var tokenOrBreak = regexp.MustCompile(sqlToken.String() + `|\n *`)
+var tokenOrBreak = startup.Regexp(sqlToken().String() + `|\n *`)
 
 // Folded returns a statement that lists several columns, and has no comments, on one line.
 func Folded(statement string) string {
 	if !strings.Contains(statement, ",\n"+indent) {
 		return statement
 	}
-	return tokenOrBreak.ReplaceAllStringFunc(statement, func(token string) string {
+	return tokenOrBreak().ReplaceAllStringFunc(statement, func(token string) string {
 		if strings.HasPrefix(token, "\n") {
 			return " "
 		}

@@ -2,10 +2,10 @@ package sqlgen
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // Uploads are the files in one folder of a stage. One PUT fills only a flat folder, so each
@@ -39,7 +39,7 @@ func NewUploads(folder string, files []Upload, suffix string) *Uploads {
 var (
 	spellPath    = strings.NewReplacer(" ", "~~", "/", "~")
 	readPath     = strings.NewReplacer("~~", " ", "~", "/")
-	unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._=~-]+`)
+	unsafeInName = startup.Regexp(`[^A-Za-z0-9._=~-]+`)
 )
 
 const maxSpelledLength = 150
@@ -47,7 +47,7 @@ const maxSpelledLength = 150
 // spelled returns a file's path in safe characters, and whether the path can be read back from them.
 func (u *Uploads) spelled(file Upload) (text string, whole bool) {
 	rest := strings.TrimPrefix(file.Name, u.parent)
-	text = unsafeInName.ReplaceAllString(spellPath.Replace(rest), "_")
+	text = unsafeInName().ReplaceAllString(spellPath.Replace(rest), "_")
 	text = text[max(0, len(text)-maxSpelledLength):]
 	return text, readPath.Replace(text) == rest
 }

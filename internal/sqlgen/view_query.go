@@ -2,10 +2,10 @@ package sqlgen
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/startup"
 	"terraform-provider-inferred/internal/view"
 )
 
@@ -141,7 +141,7 @@ func (w viewWriter) withoutFallbacks(input view.Input) string {
 }
 
 // examinesText matches the functions that refuse some collations, or all.
-var examinesText = regexp.MustCompile(`REGEXP_|TRIM\(| LIKE `)
+var examinesText = startup.Regexp(`REGEXP_|TRIM\(| LIKE `)
 
 func (w viewWriter) converted(input view.Input) string {
 	c := conversion{Reading: input.Reading, from: FromVariant, to: input.Type, strict: !w.Plain, inView: true}
@@ -153,7 +153,7 @@ func (w viewWriter) converted(input view.Input) string {
 	case view.Text:
 		c.from, nullIf = FromText, nil // the load has applied it
 		// A ref cannot say whether the column has a collation: Snowflake may give it one when it is created.
-		if examinesText.MatchString(c.render("", nil)) {
+		if examinesText().MatchString(c.render("", nil)) {
 			value = uncollated(value)
 		}
 	case view.Scalar:

@@ -16,7 +16,7 @@ func init() {
 	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
-// Regexp compiles a pattern when it is first needed. It is for those with Unicode classes or many words.
+// Regexp compiles a pattern when it is first needed. A run needs few of the many that packages declare.
 func Regexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

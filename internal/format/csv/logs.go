@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"net/netip"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"terraform-provider-inferred/internal/evidence"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // This file recognises server logs: those with a #Fields line, and those split at spaces.
@@ -81,11 +81,11 @@ func locateDirectives(h head, syn syntax) (location, bool) {
 	return location{sample: s, header: true, settled: len(s.rows) > 1}, isSplit
 }
 
-var fieldsDirective = regexp.MustCompile(`^#(?i:fields)(?::[ \t]*|\t)`)
+var fieldsDirective = startup.Regexp(`^#(?i:fields)(?::[ \t]*|\t)`)
 
 // fieldsIn returns the names in a #Fields line, and what parts them.
 func fieldsIn(line []byte) (names []field, separator string) {
-	directive := fieldsDirective.Find(line)
+	directive := fieldsDirective().Find(line)
 	if directive == nil {
 		return nil, ""
 	}
@@ -160,7 +160,7 @@ func studyEntry(r *row) logEntry {
 	var stamps, times, others, words int
 	for _, cell := range r.cells {
 		switch k := kindOf(cell.text, nil); {
-		case isNetworkAddress(cell.text), cell.quoted && serverTime.Match(cell.text):
+		case isNetworkAddress(cell.text), cell.quoted && serverTime().Match(cell.text):
 			stamps++
 		case k == temporal:
 			times++
@@ -188,14 +188,14 @@ func isNetworkAddress(text []byte) bool {
 }
 
 func isFieldName(text []byte) bool {
-	return kindOf(text, nil) == word && !isNetworkAddress(text) && !clockTime.Match(text)
+	return kindOf(text, nil) == word && !isNetworkAddress(text) && !clockTime().Match(text)
 }
 
 var (
-	clockTime  = regexp.MustCompile(`\d\d:\d\d:\d\d`)
-	serverTime = regexp.MustCompile(`^\d\d/\w{3}/\d{4}:\d\d:`)
+	clockTime  = startup.Regexp(`\d\d:\d\d:\d\d`)
+	serverTime = startup.Regexp(`^\d\d/\w{3}/\d{4}:\d\d:`)
 	// message is a time, and then words with no delimiter among them.
-	message = regexp.MustCompile(`^[^\t;|,"]{0,30}\d\d:\d\d:\d\d(,\d{3}\]?|[^\t;|, ]*)( +[^\t;|, ]+){3}`)
+	message = startup.Regexp(`^[^\t;|,"]{0,30}\d\d:\d\d:\d\d(,\d{3}\]?|[^\t;|, ]*)( +[^\t;|, ]+){3}`)
 )
 
 // asMessages returns the sample of a single column if the lines are a program's messages, in
@@ -206,11 +206,11 @@ func asMessages(best *sample) *sample {
 	}
 	messages := 0
 	for i := range best.rows {
-		if message.Match(best.textOf(&best.rows[i])) {
+		if message().Match(best.textOf(&best.rows[i])) {
 			messages++
 		}
 	}
-	if 2*messages <= len(best.rows) || !message.Match(best.textOf(&best.rows[0])) {
+	if 2*messages <= len(best.rows) || !message().Match(best.textOf(&best.rows[0])) {
 		return nil
 	}
 	first := &best.rows[0]
@@ -223,7 +223,7 @@ func asMessages(best *sample) *sample {
 
 // isLogLine reports whether a line has a time or an address among its words, and so is no name.
 func isLogLine(line []byte) bool {
-	return clockTime.Match(line) || slices.ContainsFunc(bytes.Fields(line), isNetworkAddress)
+	return clockTime().Match(line) || slices.ContainsFunc(bytes.Fields(line), isNetworkAddress)
 }
 
 func blankLogNulls(row []field) {

@@ -2,8 +2,9 @@ package csv
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // look is how a row compares with the rows of data above it.
@@ -80,7 +81,7 @@ func (l *look) addWord(text []byte, c *tally) {
 	}
 	if l.filled == 0 {
 		l.prose = !c.prose && isProse(text)
-		l.trailer = c.isTyped() && c.words == 0 && trailerWord.Match(text)
+		l.trailer = c.isTyped() && c.words == 0 && trailerWord().Match(text)
 	}
 	isRepeat := bytes.Equal(text, c.latest)
 	if label := labelOf(text); label > l.label && !isRepeat {
@@ -90,13 +91,13 @@ func (l *look) addWord(text []byte, c *tally) {
 	}
 }
 
-var trailerWord = regexp.MustCompile(`(?i)\b(end|eof|trailer|footer|count|records|rows|balance|solde|average|mean)\b|saldo|kontostand`)
+var trailerWord = startup.Regexp(`(?i)\b(end|eof|trailer|footer|count|records|rows|balance|solde|average|mean)\b|saldo|kontostand`)
 
-var balanceLabel = regexp.MustCompile(`(?i)^\s*((opening|beginning|starting|closing|ending) balance|(anfangs|end|schluss)saldo|(solde|saldo) (initial|inicial|final))\b`)
+var balanceLabel = startup.Regexp(`(?i)^\s*((opening|beginning|starting|closing|ending) balance|(anfangs|end|schluss)saldo|(solde|saldo) (initial|inicial|final))\b`)
 
 // isUndatedBalance recognises a statement's opening or closing balance, which lacks the date that an entry has.
 func isUndatedBalance(cells []field) bool {
-	isLabel := func(cell field) bool { return balanceLabel.Match(cell.text) }
+	isLabel := func(cell field) bool { return balanceLabel().Match(cell.text) }
 	isDate := func(cell field) bool { return kindOf(cell.text, nil) == temporal }
 	return slices.ContainsFunc(cells, isLabel) && !slices.ContainsFunc(cells, isDate)
 }

@@ -77,7 +77,7 @@ func (f finder) delimiterWarning(found location) finding.List {
 func (f finder) splitsNoValue(delimiter string, top int) bool {
 	return !slices.ContainsFunc(f.rows[top:], func(r row) bool {
 		text := r.cells[0].text
-		isInside := message.Match(text) || delimiter == ":" && (clockTime.Match(text) || bytes.Contains(text, []byte("://")))
+		isInside := message().Match(text) || delimiter == ":" && (clockTime().Match(text) || bytes.Contains(text, []byte("://")))
 		return r.cells[0].quoted || isInside || kindOf(text, nil) == temporal
 	})
 }

@@ -2,11 +2,11 @@ package xlsx
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/spelling"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // meaning is what a number format says that a number stands for.
@@ -56,26 +56,26 @@ var builtInFormats = func() map[string]string {
 
 var (
 	// literal matches quoted or escaped text, and padding.
-	literal = regexp.MustCompile(`"[^"]*"|[\\_*].`)
+	literal = startup.Regexp(`"[^"]*"|[\\_*].`)
 	// decoration matches colours, conditions, locales, and words whose letters are no part of a date.
-	decoration     = regexp.MustCompile(`\[[^\]]*\]|general|am/pm|a/p`)
-	elapsed        = regexp.MustCompile(`\[(h+|m+|s+)\]`)
-	secondFraction = regexp.MustCompile(`s[.,]0+`)
-	decimalPlaces  = regexp.MustCompile(`\.[0#?]+`)
-	codeMask       = regexp.MustCompile(`^[A-Za-z-]*\(?0[0 ()./-]*0$`)
+	decoration     = startup.Regexp(`\[[^\]]*\]|general|am/pm|a/p`)
+	elapsed        = startup.Regexp(`\[(h+|m+|s+)\]`)
+	secondFraction = startup.Regexp(`s[.,]0+`)
+	decimalPlaces  = startup.Regexp(`\.[0#?]+`)
+	codeMask       = startup.Regexp(`^[A-Za-z-]*\(?0[0 ()./-]*0$`)
 	// aroundUnit matches all of a section but its unit, and keeps in its group the currency of [$€-407].
-	aroundUnit = regexp.MustCompile(`\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|[-+"\\0#?.,()` + spelling.Gaps + `]`)
+	aroundUnit = startup.Regexp(`\[\$([^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|[-+"\\0#?.,()` + spelling.Gaps + `]`)
 )
 
 // parseFormat goes by the format's first section, which is the one for positive numbers.
 func parseFormat(written string) numberFormat {
 	const longest = 255 // Excel's limit
 	written = written[:min(len(written), longest)]
-	section, _, _ := strings.Cut(strings.ToLower(literal.ReplaceAllString(written, "")), ";")
-	if elapsed.MatchString(section) {
+	section, _, _ := strings.Cut(strings.ToLower(literal().ReplaceAllString(written, "")), ";")
+	if elapsed().MatchString(section) {
 		return numberFormat{meaning: duration}
 	}
-	symbols := secondFraction.ReplaceAllString(decoration.ReplaceAllString(section, ""), "s")
+	symbols := secondFraction().ReplaceAllString(decoration().ReplaceAllString(section, ""), "s")
 	if strings.ContainsAny(symbols, "0#?") {
 		return parseDigits(written, symbols)
 	}
@@ -95,14 +95,14 @@ func parseDigits(written, symbols string) numberFormat {
 	section, _, _ := strings.Cut(written, ";")
 	mask := strings.NewReplacer(`"`, "", `\`, "").Replace(section)
 	onlyDigitsAreZeros := strings.Count(mask, "0") == strings.Count(symbols, "0")
-	if codeMask.MatchString(mask) && onlyDigitsAreZeros && !strings.ContainsAny(symbols, "./e") {
+	if codeMask().MatchString(mask) && onlyDigitsAreZeros && !strings.ContainsAny(symbols, "./e") {
 		return numberFormat{meaning: code, mask: mask}
 	}
-	decimals := max(len(decimalPlaces.FindString(symbols))-len("."), 0)
+	decimals := max(len(decimalPlaces().FindString(symbols))-len("."), 0)
 	if strings.Contains(symbols, "%") {
 		return numberFormat{decimals: decimals + 2, unit: spelling.Share}
 	}
-	unit := aroundUnit.ReplaceAllString(section, "$1")
+	unit := aroundUnit().ReplaceAllString(section, "$1")
 	if !slices.Contains(spelling.Units(), unit) {
 		unit = ""
 	}

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"strconv"
 	"unicode/utf16"
 
 	"github.com/orisano/gosax"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 const (
@@ -203,13 +204,13 @@ func (e *elements) skip() {
 }
 
 // escapes are how a workbook writes characters that XML lacks, such as _x000D_.
-var escapes = regexp.MustCompile(`(?:_x[0-9A-Fa-f]{4}_)+`)
+var escapes = startup.Regexp(`(?:_x[0-9A-Fa-f]{4}_)+`)
 
 func unescape(text []byte) []byte {
 	if !bytes.Contains(text, []byte("_x")) {
 		return text
 	}
-	return escapes.ReplaceAllFunc(text, func(run []byte) []byte {
+	return escapes().ReplaceAllFunc(text, func(run []byte) []byte {
 		var units []uint16
 		for ; len(run) > 0; run = run[len("_x000D_"):] {
 			unit, _ := strconv.ParseUint(string(run[2:6]), 16, 16) // the pattern has matched
