@@ -95,7 +95,7 @@ func stageAttributes() map[string]schema.Attribute {
 		"existing": optionalString("A stage that is managed elsewhere, as `DATABASE.SCHEMA.NAME`. It is used, and never changed or dropped.",
 			stringvalidator.ConflictsWith(sibling("name"), sibling("url"))),
 		"url": optionalString("The folder of an external stage, such as `s3://bucket/orders/`.",
-			stringvalidator.RegexMatches(stageURL, "must begin with s3://, s3gov://, s3china://, s3compat://, gcs:// or azure://, and hold no query string")),
+			stringvalidator.RegexMatches(stageURL(), "must begin with s3://, s3gov://, s3china://, s3compat://, gcs:// or azure://, and hold no query string")),
 		"storage_integration": optionalString("The exact name of the storage integration that gives access to `url`.", stringvalidator.AlsoRequires(sibling("url"))),
 		"endpoint":            optionalString("The host of S3-compatible storage, for an `s3compat://` URL.", stringvalidator.AlsoRequires(sibling("url"))),
 		"credentials":         credentials,
