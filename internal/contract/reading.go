@@ -33,7 +33,7 @@ type Reading struct {
 
 // Equal reports whether two readings are the same.
 func (r Reading) Equal(other Reading) bool {
-	sameFormats := r.Given == other.Given && slices.Equal(r.Formats, other.Formats)
+	sameFormats := r.Given == other.Given && slices.Equal(r.Formats, other.Formats) && r.HexUUIDs == other.HexUUIDs
 	sameUnits := r.Unit == other.Unit && r.AnyUnit == other.AnyUnit && r.Percentages == other.Percentages
 	sameNumbers := sameUnits && r.Decimals == other.Decimals
 	sameLeeway := r.AsJSON == other.AsJSON && r.Lenient == other.Lenient && r.Cleaning == other.Cleaning
