@@ -58,6 +58,9 @@ func (j *job) attempt(ctx context.Context, memory Memory, uploaded map[string]bo
 		}
 		return nil, err
 	}
+	if err := j.hashDeliveredRows(ctx); err != nil {
+		return nil, err
+	}
 	if err := j.upload(ctx, uploaded); err != nil {
 		return nil, err
 	}
@@ -82,10 +85,12 @@ func (j *job) decide(ctx context.Context, l *ledger, memory Memory) error {
 		return err
 	}
 	entries := l.entries()
-	if j.arrivals, err = compare(ctx, files, entries, j.terms, j.thereByLooking(j.inbox())); err != nil {
+	c := newComparison(entries, j.terms)
+	c.there = j.thereByLooking(j.inbox())
+	if j.arrivals, err = c.compare(ctx, files); err != nil {
 		return err
 	}
-	if err := j.choose(entries); err != nil {
+	if err := j.choose(ctx, c); err != nil {
 		return err
 	}
 	if err := j.weighDoubts(ctx, l, j.table); err != nil {

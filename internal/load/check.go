@@ -30,6 +30,8 @@ type delivery struct {
 	problem *finding.Finding
 
 	form form
+	// rowsHash is empty for a file that is known well enough by its bytes.
+	rowsHash string
 	// joinable means that it may share a parcel.
 	joinable bool
 }

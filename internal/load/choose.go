@@ -1,6 +1,7 @@
 package load
 
 import (
+	"context"
 	"errors"
 	"slices"
 
@@ -9,10 +10,13 @@ import (
 )
 
 // choose decides, by the load's settings, which arrivals are delivered and which have only moved.
-func (j *job) choose(entries []*entry) error {
+func (j *job) choose(ctx context.Context, c *comparison) error {
 	if j.Mode == Replace {
-		j.chooseAllOrNone(entries)
+		j.chooseAllOrNone(c.entries)
 		return nil
+	}
+	if err := j.compareRows(ctx, c); err != nil {
+		return err
 	}
 	var changes, doubts finding.List
 	for _, a := range j.arrivals {
@@ -44,6 +48,10 @@ func (a *arrival) isNewVersion() bool { return a.kind == changed || a.kind == re
 func (a *arrival) likeness() finding.Finding {
 	if a.kind == recompressed {
 		return a.finding(Uncertain, "it may be %s with another compression, but only that file's checksum is known", describe(a.earlier[0]))
+	}
+	if a.kind == alikeAtFirst {
+		return a.finding(Uncertain, "it has the name and the first rows of %s, which is gone, so it may be that file or a new delivery", describe(a.earlier[0])).
+			Advise("if it is that file with changes, move it back for one apply, so that on_change decides")
 	}
 	return a.finding(Uncertain, "it has the same content as %s, which is gone, so it may be that file renamed or a new delivery", describe(a.earlier[0]))
 }

@@ -75,7 +75,7 @@ func (j *job) record(l *ledger) {
 	for _, a := range j.moves {
 		e := a.earlier[0]
 		row := sqlgen.LedgerRow{Outcome: sqlgen.Moved, EarlierID: e.ID, Path: a.path, Hash: e.Hash, Length: e.Length, Version: a.version, Note: "from " + e.Path}
-		if e.Length == 0 { // its checksum may not have survived the move
+		if e.Length == 0 || !a.has(e.Hash) { // its checksum may not have survived the move, nor its bytes a saving
 			row.Hash, row.Length = a.Hash, a.Length
 		}
 		l.add(row)
@@ -88,7 +88,7 @@ func (j *job) record(l *ledger) {
 
 func (d *delivery) ledgerRow(now terms) sqlgen.LedgerRow {
 	row := sqlgen.LedgerRow{
-		Outcome: d.outcome, Path: d.path, Hash: d.Hash, Length: d.Length, Version: d.version, FileName: d.fileName(),
+		Outcome: d.outcome, Path: d.path, Hash: d.Hash, Length: d.Length, Version: d.version, FileName: d.fileName(), RowsHash: d.rowsHash,
 		RowsLoaded: d.rows, RowsRejected: d.rejected, Mode: string(now.Mode), RecordsPath: now.RecordsPath,
 	}
 	if d.problem != nil {

@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"terraform-provider-inferred/internal/sqlgen"
@@ -19,8 +20,10 @@ const (
 	moved kind = "moved"
 	// lookalike has the content of a delivered file that is gone, under another name.
 	lookalike kind = "lookalike"
-	// recompressed has, but for its compression, the path of a delivered file that is gone and known only by a checksum.
+	// recompressed has, but for its compression, the path or the rare name of a delivered file that is gone and known only by a checksum.
 	recompressed kind = "recompressed"
+	// alikeAtFirst has the name and the first rows of a delivered file that is gone, whose other rows are not known.
+	alikeAtFirst kind = "alike at first"
 	// changed is at the path of a delivered file, or begins with all of one that is gone.
 	changed kind = "changed"
 	// reread is a delivered file whose records are now found at another records_path.
@@ -42,7 +45,9 @@ type arrival struct {
 func (a *arrival) settled() bool { return a.kind == known || a.kind == leftOut }
 
 // mayHaveMoved reports whether only the user can tell a delivered file from a new one.
-func (a *arrival) mayHaveMoved() bool { return a.kind == lookalike || a.kind == recompressed }
+func (a *arrival) mayHaveMoved() bool {
+	return a.kind == lookalike || a.kind == recompressed || a.kind == alikeAtFirst
+}
 
 // stillThere reports whether an entry's file exists, although the load does not list it.
 type stillThere func(context.Context, *entry) (bool, error)
@@ -57,18 +62,16 @@ type comparison struct {
 	there   stillThere
 }
 
-// compare finds the kind of each file.
-func compare(ctx context.Context, files []*file, entries []*entry, now terms, there stillThere) ([]*arrival, error) {
-	c := newComparison(entries, now)
-	c.there = there
+// compare finds the kind of each file, by its bytes.
+func (c *comparison) compare(ctx context.Context, files []*file) ([]*arrival, error) {
 	arrivals := c.findSettled(files)
-	if now.Mode == Replace { // which loads all the files or none
+	if c.Mode == Replace { // which loads all the files or none
 		return arrivals, nil
 	}
 	// The surer ties come first, so that a file that has moved frees its path for a new one.
-	for _, step := range []func(context.Context, []*arrival) error{c.findMoved, c.findLookalikes, c.findChanged} {
-		open := slices.DeleteFunc(slices.Clone(arrivals), func(a *arrival) bool { return a.kind != fresh })
-		if len(open) == 0 || len(entries) == 0 {
+	for _, step := range []func(context.Context, []*arrival) error{c.findMoved, c.findLookalikes, c.findGrown, c.findOverwritten, c.findRecompressed} {
+		open := slices.DeleteFunc(slices.Clone(arrivals), func(a *arrival) bool { return a.kind != fresh && a.kind != changed })
+		if len(open) == 0 || len(c.entries) == 0 {
 			break
 		}
 		if err := step(ctx, open); err != nil {
@@ -78,8 +81,9 @@ func compare(ctx context.Context, files []*file, entries []*entry, now terms, th
 	return arrivals, nil
 }
 
+// newComparison goes by state alone, unless there is then set.
 func newComparison(entries []*entry, now terms) *comparison {
-	return &comparison{terms: now, entries: entries, index: indexByPath(entries), claimed: make(map[*entry]bool, len(entries))}
+	return &comparison{terms: now, entries: entries, index: indexByPath(entries), claimed: make(map[*entry]bool, len(entries)), there: thereByMemory}
 }
 
 // findSettled finds the files that have an entry with their path and content.
@@ -192,16 +196,18 @@ func (c *comparison) findMoved(ctx context.Context, arrivals []*arrival) error {
 }
 
 // byContent keeps partitions apart, since the same bytes give other rows in another.
-// State does not say which an entry is in, so there apply has the last word.
-func (c *comparison) byContent(e *entry) string {
+func (c *comparison) byContent(e *entry) string { return compared(e.Hash) + c.partitionOf(e) }
+
+// partitionOf spells the values in an entry's path. State does not say what they are, so there apply has the last word.
+func (c *comparison) partitionOf(e *entry) string {
 	hasPathColumns := c.Folders || c.PathPattern != ""
 	switch {
 	case !isKey(e.Path):
-		return compared(e.Hash) + c.valuesIn(e.Path)
+		return c.valuesIn(e.Path)
 	case hasPathColumns && e.name != "":
-		return compared(e.Hash) + e.Path
+		return e.Path
 	default:
-		return compared(e.Hash)
+		return ""
 	}
 }
 
@@ -218,13 +224,6 @@ func (c *comparison) findLookalikes(ctx context.Context, arrivals []*arrival) er
 		}
 	}
 	return nil
-}
-
-func (c *comparison) findChanged(ctx context.Context, arrivals []*arrival) error {
-	if err := c.findGrown(ctx, arrivals); err != nil {
-		return err
-	}
-	return c.findOverwritten(ctx, arrivals)
 }
 
 // findGrown finds the files that begin with all of a delivered file that is gone.
@@ -290,3 +289,32 @@ func (c *comparison) findOverwritten(ctx context.Context, arrivals []*arrival) e
 
 // occupies reports whether an entry is the latest delivery from its path, and has not been seen elsewhere.
 func (c *comparison) occupies(e *entry) bool { return e.delivered() && !e.superseded && !c.claimed[e] }
+
+// findRecompressed finds the files that may have been both compressed and moved, where only checksums
+// are known. A name that several deliveries had is one that the feed gives to new files too.
+func (c *comparison) findRecompressed(ctx context.Context, arrivals []*arrival) error {
+	arrivals = slices.DeleteFunc(arrivals, func(a *arrival) bool { return a.kind != fresh || a.inPlace == "" })
+	if len(arrivals) == 0 {
+		return nil
+	}
+	namesakes := map[string][]*entry{}
+	for _, e := range c.entries {
+		if e.delivered() && !isKey(e.Path) {
+			namesakes[c.nameOf(e.Path)] = append(namesakes[c.nameOf(e.Path)], e)
+		}
+	}
+	for _, a := range arrivals {
+		named := namesakes[c.nameOf(a.path)]
+		if len(named) != 1 {
+			continue
+		}
+		e := named[0]
+		if e.Length != 0 || c.claimed[e] || path.Ext(e.Path) == path.Ext(a.path) {
+			continue
+		}
+		if _, err := c.tieIfGone(ctx, a, e, recompressed); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -57,6 +57,7 @@ const (
 	versionDigits  = 8
 	nameDigits     = 2
 	comparedDigits = 16 // of a content's hash
+	rowsDigits     = 12 // of the hash of a file's rows
 	stagedDigits   = 32 // of a content's hash, in a staged name
 )
 

@@ -88,6 +88,12 @@ func TestInPlace(t *testing.T) {
 			f.wantPending(false)
 			f.wantIDs("1")
 		})},
+		{"an object is compressed and moved", external(func(f *fixture) {
+			f.sql("REMOVE @{stage}/a.csv")
+			f.PutObject(f.Ref.StageURL+"old/a.csv.gz", []byte(gzipped(f.t, "id,note\n1,text\n")))
+			f.wantStop("with another compression", "on_uncertain")
+			f.wantIDs("1")
+		})},
 		{"an object is copied", external(func(f *fixture) {
 			f.putID("b.csv", 1)
 			wantText(f.t, f.apply().Warnings.Error(), "b.csv", "the same content")

@@ -71,10 +71,11 @@ type packedEntry struct {
 	name    [nameDigits / 2]byte
 	hash    [comparedDigits / 2]byte
 	version [versionDigits / 2]byte
+	rows    [rowsDigits / 2]byte
 	length  int64
 }
 
-type flags byte
+type flags uint16
 
 const (
 	isRejected flags = 1 << iota
@@ -83,6 +84,7 @@ const (
 	isUnwatched
 	hasName
 	hasVersion
+	hasRows
 	// The entry was made under another mode than the memory's, or another records_path or rules.
 	inOtherMode
 	onOtherTerms
@@ -109,12 +111,14 @@ func pack(e *entry, now terms) packedEntry {
 	p.flags.set(isUnwatched, e.unwatched)
 	p.flags.set(hasName, name != "")
 	p.flags.set(hasVersion, e.Version != "")
+	p.flags.set(hasRows, e.RowsHash != "")
 	p.flags.set(inOtherMode, e.Mode != string(now.Mode))
 	p.flags.set(onOtherTerms, e.RecordsPath != now.RecordsPath || rejected && e.Rules != now.Rules)
 	unhex(p.key[:], keyOf(e.Path)[len(keyMark):])
 	unhex(p.name[:], name)
 	unhex(p.hash[:], e.Hash)
 	unhex(p.version[:], e.Version)
+	unhex(p.rows[:], e.RowsHash)
 	return p
 }
 
@@ -145,6 +149,9 @@ func (p packedEntry) entry(made terms) *entry {
 	if p.flags.has(hasVersion) {
 		e.Version = hex.EncodeToString(p.version[:])
 	}
+	if p.flags.has(hasRows) {
+		e.RowsHash = hex.EncodeToString(p.rows[:])
+	}
 	if p.flags.has(inOtherMode) {
 		e.Mode = ""
 	}
@@ -163,6 +170,9 @@ func (p *packedEntry) fixedParts() [][]byte {
 	if p.flags.has(hasVersion) {
 		parts = append(parts, p.version[:])
 	}
+	if p.flags.has(hasRows) {
+		parts = append(parts, p.rows[:])
+	}
 	return parts
 }
 
@@ -170,7 +180,7 @@ func (p *packedEntry) fixedParts() [][]byte {
 func (entries packedEntries) MarshalText() ([]byte, error) {
 	var data []byte
 	for _, p := range entries {
-		data = append(data, byte(p.flags))
+		data = binary.AppendUvarint(data, uint64(p.flags))
 		for _, part := range p.fixedParts() {
 			data = append(data, part...)
 		}
@@ -186,8 +196,9 @@ func (entries *packedEntries) UnmarshalText(text []byte) error {
 		return err
 	}
 	for len(data) > 0 {
-		p := packedEntry{flags: flags(data[0])}
-		data = data[1:]
+		stored, size := binary.Uvarint(data)
+		p := packedEntry{flags: flags(stored)}
+		data = data[max(size, 0):]
 		for _, part := range p.fixedParts() {
 			data = data[copy(part, data):]
 		}

@@ -69,13 +69,14 @@ func (j *job) planSnapshot(ctx context.Context, memory Memory, snapshot []sighte
 			return Preview{}, err
 		}
 	}
-	if j.arrivals, err = compare(ctx, files, entries, j.terms, thereByMemory); err != nil {
+	c := newComparison(entries, j.terms)
+	if j.arrivals, err = c.compare(ctx, files); err != nil {
 		return Preview{}, err
 	}
 	if err := checkKinds(j.arrivals, snapshot); err != nil {
 		return Preview{}, err
 	}
-	if err := j.chooseAndCheck(ctx, entries); err != nil {
+	if err := j.chooseAndCheck(ctx, c); err != nil {
 		return Preview{}, err
 	}
 	work := j.work()
@@ -106,10 +107,11 @@ func (j *job) planOpen(ctx context.Context, memory Memory) (Preview, error) {
 			return Preview{}, err
 		}
 	}
-	if j.arrivals, err = compare(ctx, files, entries, j.terms, thereByMemory); err != nil {
+	c := newComparison(entries, j.terms)
+	if j.arrivals, err = c.compare(ctx, files); err != nil {
 		return Preview{}, err
 	}
-	if err := j.chooseAndCheck(ctx, entries); err != nil {
+	if err := j.chooseAndCheck(ctx, c); err != nil {
 		return Preview{}, err
 	}
 	pending := displaced || !current || j.work().Files > 0
@@ -126,8 +128,8 @@ func (j *job) refreshedFiles() ([]*file, bool) {
 	return files, found && slices.Equal(j.Proven, j.Files)
 }
 
-func (j *job) chooseAndCheck(ctx context.Context, entries []*entry) error {
-	if err := j.choose(entries); err != nil {
+func (j *job) chooseAndCheck(ctx context.Context, c *comparison) error {
+	if err := j.choose(ctx, c); err != nil {
 		return err
 	}
 	return j.check(ctx)

@@ -83,7 +83,7 @@ func (l *Loader) takeSnapshot(ctx context.Context, memory Memory) (snapshot []si
 		return nil
 	}
 	l.refreshed.Store(memory.Inbox.id(), files)
-	arrivals, err := compare(ctx, files, entries, memory.Terms, thereByMemory)
+	arrivals, err := newComparison(entries, memory.Terms).compare(ctx, files)
 	if err != nil {
 		return nil
 	}

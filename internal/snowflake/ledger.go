@@ -32,6 +32,7 @@ func (c *Client) ReadLedger(ctx context.Context, name catalog.ObjectName) ([]sql
 			Version:      row.Text("file_version"),
 			RecordsPath:  row.Text("records_path"),
 			Rules:        row.Text("rules"),
+			RowsHash:     row.Text("rows_hash"),
 			TableCreated: row.Time("table_created"),
 			TableRows:    row.Int("table_rows"),
 		}

@@ -57,6 +57,8 @@ type LedgerRow struct {
 	RecordsPath string
 	// Rules is a digest of what a rejected file was checked against.
 	Rules string
+	// RowsHash is of the file's first rows, where its bytes would not show that it has only grown.
+	RowsHash string
 
 	TableCreated time.Time
 	TableRows    int64
@@ -68,7 +70,7 @@ var ledgerColumns = []struct{ name, dataType string }{
 	{"PATH", "VARCHAR"}, {"CONTENT_HASH", "VARCHAR"}, {"CONTENT_LENGTH", "NUMBER"},
 	{"ROWS_LOADED", "NUMBER"}, {"ROWS_REJECTED", "NUMBER"}, {"NOTE", "VARCHAR"}, {"LOAD_MODE", "VARCHAR"},
 	{"FILE_NAME", "VARCHAR"}, {"EARLIER_ID", "NUMBER"}, {"FILE_VERSION", "VARCHAR"}, {"RECORDS_PATH", "VARCHAR"}, {"RULES", "VARCHAR"},
-	{"TABLE_CREATED", "TIMESTAMP_LTZ(9)"}, {"TABLE_ROWS", "NUMBER"},
+	{"ROWS_HASH", "VARCHAR"}, {"TABLE_CREATED", "TIMESTAMP_LTZ(9)"}, {"TABLE_ROWS", "NUMBER"},
 }
 
 func (r LedgerRow) values() string {
@@ -77,7 +79,7 @@ func (r LedgerRow) values() string {
 		textOrNull(r.Path), textOrNull(r.Hash), numberOrNull(r.Length),
 		number(r.RowsLoaded), number(r.RowsRejected), textOrNull(r.Note), textOrNull(r.Mode),
 		textOrNull(r.FileName), numberOrNull(r.EarlierID), textOrNull(r.Version), textOrNull(r.RecordsPath), textOrNull(r.Rules),
-		timeOrNull(r.TableCreated), numberOrNull(r.TableRows),
+		textOrNull(r.RowsHash), timeOrNull(r.TableCreated), numberOrNull(r.TableRows),
 	}, ",") + ")"
 }
 

@@ -1,0 +1,243 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"hash"
+	"io"
+	"slices"
+
+	"terraform-provider-inferred/internal/evidence"
+	"terraform-provider-inferred/internal/finding"
+	"terraform-provider-inferred/internal/format/parquet"
+	"terraform-provider-inferred/internal/infer"
+	"terraform-provider-inferred/internal/source"
+	"terraform-provider-inferred/internal/sqlgen"
+)
+
+// Some files that gain a row no longer begin with their old bytes: a workbook, or a report
+// with its totals at the end. For those the ledger also has a hash of the rows themselves.
+
+// isContainer reports whether a file's bytes may differ each time the same rows are saved.
+func isContainer(dialect evidence.Dialect) bool {
+	return slices.Contains([]evidence.FileType{evidence.XLSX, evidence.Avro, evidence.Parquet}, dialect.StoredType())
+}
+
+// enclosesRows reports whether a file has more than its rows, and so does not just grow at its end.
+func enclosesRows(dialect evidence.Dialect) bool {
+	return isContainer(dialect) || dialect.RecordsPath != "" || dialect.SkipLines > 0 || dialect.FooterAt > 0
+}
+
+// hashedLines is how many lines of rows a hash covers at most. It is less where they are costly to decode.
+func hashedLines(dialect evidence.Dialect) int {
+	if dialect.Type == evidence.Parquet || dialect.Type == evidence.Avro {
+		return 1000
+	}
+	return 100_000
+}
+
+var errEnough = errors.New("enough rows are hashed")
+
+// lineHasher hashes what is written to it, and visits the hash at the end of each line.
+type lineHasher struct {
+	sum   hash.Hash
+	left  int
+	visit func(hash string)
+}
+
+func (h *lineHasher) Write(text []byte) (int, error) {
+	for line := range bytes.Lines(text) {
+		h.sum.Write(line)
+		if line[len(line)-1] != '\n' {
+			break
+		}
+		h.visit(comparedSum(h.sum))
+		if h.left--; h.left == 0 {
+			return 0, errEnough
+		}
+	}
+	return len(text), nil
+}
+
+// hashRows visits the hash of a file's rows up to each of them, and reports whether it reached
+// the last. A file whose rows cannot be read has none, and its check says why.
+func (j *job) hashRows(ctx context.Context, f *file, dialect evidence.Dialect, visit func(hash string)) (whole bool, err error) {
+	hasher := &lineHasher{sum: sha256.New(), left: hashedLines(dialect), visit: visit}
+	switch {
+	case f.opaque || dialect.Type == evidence.ORC:
+		return false, nil
+	case dialect.Type == evidence.Parquet:
+		err = digestParquet(ctx, f.File, hasher.left, hasher)
+	default:
+		err = infer.Rewrite(ctx, f.File, dialect, j.Ref.ReadOptions(), hasher)
+	}
+	if _, malformed := finding.In(err); malformed || hasher.left == 0 {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// digestParquet leaves out a file in a bucket, where each column would cost a request.
+func digestParquet(ctx context.Context, file source.File, limit int, w io.Writer) error {
+	opened, err := file.Open(ctx)
+	if err != nil {
+		return err
+	}
+	defer opened.Close()
+	if opened.At == nil || !opened.Local {
+		return nil
+	}
+	return parquet.DigestRows(opened.Input, limit, w)
+}
+
+// hashDeliveredRows finds what the ledger is to know the deliveries' rows by.
+func (j *job) hashDeliveredRows(ctx context.Context) error {
+	return inParallel(ctx, j.deliveries, func(ctx context.Context, d *delivery) error {
+		inTable := d.outcome == sqlgen.Loaded || d.outcome == sqlgen.Found
+		if j.Mode == Replace || !inTable || !enclosesRows(d.form.dialect) {
+			return nil
+		}
+		var last string
+		lines := 0
+		whole, err := j.hashRows(ctx, d.file, d.form.dialect, func(hash string) { last, lines = hash, lines+1 })
+		if whole || lines == hashedLines(d.form.dialect) {
+			d.rowsHash = last
+		}
+		return err
+	})
+}
+
+// overlap is what a file has of an entry's rows.
+type overlap int
+
+const (
+	// allAndMore: it begins with all of them.
+	allAndMore overlap = iota
+	// justThose: it has the same rows.
+	justThose
+	// firstOnes: it begins as they do, which is all that the hash says.
+	firstOnes
+)
+
+// rowsMatch is an entry whose rows a file has.
+type rowsMatch struct {
+	*entry
+	overlap overlap
+}
+
+// rowsOfFile is a file, and the entries whose rows it has.
+type rowsOfFile struct {
+	*arrival
+	dialect evidence.Dialect
+	matches []rowsMatch
+}
+
+// compareRows ties to entries the files that their bytes did not show to be moved, grown or saved again.
+func (j *job) compareRows(ctx context.Context, c *comparison) error {
+	arrivals := slices.DeleteFunc(slices.Clone(j.arrivals), func(a *arrival) bool { return a.kind != fresh && a.kind != changed })
+	if len(arrivals) == 0 {
+		return nil
+	}
+	candidates := c.byRows(arrivals)
+	if len(candidates) == 0 {
+		return nil
+	}
+	files := j.readable(ctx, arrivals)
+	err := inParallel(ctx, files, func(ctx context.Context, f *rowsOfFile) error { return j.matchRows(ctx, f, candidates) })
+	if err != nil {
+		return err
+	}
+	for _, f := range files {
+		for _, match := range slices.Backward(f.matches) { // the longest first
+			if err := c.tieByRows(ctx, f, match); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// byRows groups the deliveries that the arrivals may be versions of, by as much of their rows' hash as state keeps.
+func (c *comparison) byRows(arrivals []*arrival) map[string][]*entry {
+	groupOf := func(e *entry) string { return e.RowsHash[:min(len(e.RowsHash), rowsDigits)] }
+	groups := c.unclaimed(groupOf)
+	for _, a := range arrivals {
+		for _, e := range a.earlier {
+			groups[groupOf(e)] = append(groups[groupOf(e)], e)
+		}
+	}
+	delete(groups, "")
+	return groups
+}
+
+// readable returns the files that have rows, with their dialects.
+func (j *job) readable(ctx context.Context, arrivals []*arrival) (files []*rowsOfFile) {
+	sources := make([]source.File, len(arrivals))
+	for i, a := range arrivals {
+		sources[i] = a.File
+	}
+	for i, scanned := range j.Scanner.ScanEach(ctx, sources, j.Ref.ReadOptions()) {
+		if scanned.Err == nil && scanned.File.Rows > 0 {
+			files = append(files, &rowsOfFile{arrival: arrivals[i], dialect: scanned.File.Dialect})
+		}
+	}
+	return files
+}
+
+func (j *job) matchRows(ctx context.Context, f *rowsOfFile, candidates map[string][]*entry) error {
+	lines, atLastLine := 0, 0
+	whole, err := j.hashRows(ctx, f.file, f.dialect, func(hash string) {
+		lines, atLastLine = lines+1, len(f.matches)
+		for _, e := range candidates[hash[:rowsDigits]] {
+			if e.RowsHash == hash[:min(len(hash), len(e.RowsHash))] {
+				f.matches = append(f.matches, rowsMatch{e, allAndMore})
+			}
+		}
+	})
+	for i := atLastLine; i < len(f.matches); i++ {
+		if whole {
+			f.matches[i].overlap = justThose
+		} else if lines == hashedLines(f.dialect) {
+			f.matches[i].overlap = firstOnes
+		}
+	}
+	return err
+}
+
+func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMatch) error {
+	a, e := f.arrival, match.entry
+	savedAgain := match.overlap == justThose && isContainer(f.dialect)
+	if savedAgain && slices.Equal(a.earlier, []*entry{e}) {
+		a.kind = moved
+		return nil
+	}
+	mayTie := a.kind == fresh || a.kind == changed && match.overlap == allAndMore
+	if !mayTie || c.claimed[e] || !slices.Contains(c.partitionsOf(a), c.partitionOf(e)) {
+		return nil
+	}
+	var k kind
+	switch {
+	case match.overlap == allAndMore:
+		k = changed
+	case savedAgain && c.hasNameOf(a, e):
+		k = moved
+	case match.overlap == justThose:
+		k = lookalike
+	case !isKey(e.Path) && c.hasNameOf(a, e): // snapshots of a large table often begin alike
+		k = alikeAtFirst
+	default:
+		return nil
+	}
+	_, err := c.tieIfGone(ctx, a, e, k)
+	return err
+}
+
+// hasNameOf goes by as much of a name as the entry knows.
+func (c *comparison) hasNameOf(a *arrival, e *entry) bool {
+	if isKey(e.Path) {
+		return e.name == digest(nameDigits, c.nameOf(a.path))
+	}
+	return c.nameOf(e.Path) == c.nameOf(a.path)
+}
