@@ -58,9 +58,11 @@ type document struct {
 // story is a table, its loads, and the model of what it should hold.
 type story struct {
 	*fixture
-	random    *rand.Rand
-	loads     []*fixture
-	folders   []string
+	random  *rand.Rand
+	loads   []*fixture
+	folders []string
+	// suffix says whether the files are CSV, or JSON documents, which do not grow at their ends.
+	suffix    string
 	documents []*document
 	counter   int
 	events    []string
@@ -73,7 +75,7 @@ type story struct {
 }
 
 func newStory(t *testing.T, seed uint64) *story {
-	s := &story{fixture: newFixture(t, account.NewSandbox(t)), random: rand.New(rand.NewPCG(seed, 12)), folders: []string{"east"}}
+	s := &story{fixture: newFixture(t, account.NewSandbox(t)), random: rand.New(rand.NewPCG(seed, 12)), folders: []string{"east"}, suffix: ".csv"}
 	s.dir += "/checkout"
 	s.Files = []string{s.dir}
 	switch seed % 4 {
@@ -86,10 +88,14 @@ func newStory(t *testing.T, seed uint64) *story {
 	case 3:
 		s.Mode, s.Key, s.DeleteWhen = load.Merge, []string{"SLOT"}, "ID % 5 = 0"
 	}
+	request := withFileName
+	if seed%3 == 0 {
+		s.suffix, request.Format.RecordsPath = ".json", "data"
+	}
 	s.arrive()
-	s.create(withFileName)
+	s.create(request)
 	for _, folder := range s.folders {
-		s.write(folder+"/empty.csv", "") // so that a new load's pattern matches
+		s.write(folder+"/empty"+s.suffix, "") // so that a new load's pattern matches
 		s.loads = append(s.loads, s.otherLoad(folder))
 	}
 	return s
@@ -113,7 +119,7 @@ func pick[T any](r *rand.Rand, items []T) T { return items[r.IntN(len(items))] }
 
 func (s *story) newFolder() string { return fmt.Sprintf("%s/%d/", pick(s.random, s.folders), s.next()) }
 
-func (s *story) newName() string { return fmt.Sprintf("%s%d.csv", s.newFolder(), s.next()) }
+func (s *story) newName() string { return fmt.Sprint(s.newFolder(), s.next(), s.suffix) }
 
 func (s *story) note(format string, args ...any) {
 	s.events = append(s.events, fmt.Sprintf(format, args...))
@@ -125,10 +131,15 @@ func (s *story) fail(format string, args ...any) {
 }
 
 func (s *story) store(d *document) {
-	text := "id,slot\n"
-	for _, id := range d.ids {
-		text += fmt.Sprintf("%d,%d\n", id, id%slots)
+	head, row, separator, tail := "id,slot\n", "%d,%d\n", "", ""
+	if s.suffix == ".json" {
+		head, row, separator, tail = `{"data": [`, `{"id": %d, "slot": %d}`, ",", "]}"
 	}
+	rows := make([]string, len(d.ids))
+	for i, id := range d.ids {
+		rows[i] = fmt.Sprintf(row, id, id%slots)
+	}
+	text := head + strings.Join(rows, separator) + tail
 	if strings.HasSuffix(d.name, ".gz") {
 		text = gzipped(s.t, text)
 	}
@@ -143,7 +154,7 @@ func (s *story) add(d *document) {
 
 // arrive gives many files one base name, as Spark does.
 func (s *story) arrive() {
-	s.add(&document{name: pick(s.random, []string{s.newName(), s.newFolder() + "part.csv"}), ids: s.newIDs()})
+	s.add(&document{name: pick(s.random, []string{s.newName(), s.newFolder() + "part" + s.suffix}), ids: s.newIDs()})
 }
 
 func (s *story) relocate(d *document, name string) {
@@ -225,7 +236,8 @@ func (s *story) disturbContent(d *document) bool {
 		s.rewrite(d, d.before)
 		d.before, d.rewritten = nil, true
 	case event == 3 && atRest && (!d.strayed || s.answer != load.SkipUncertain):
-		if d.twin, d.rewritten = true, true; d.strayed {
+		d.twin, d.rewritten = true, true
+		if d.strayed {
 			s.answer = load.LoadUncertain
 		}
 		s.add(&document{name: s.newName(), ids: d.ids, twin: true})
