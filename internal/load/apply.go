@@ -22,7 +22,7 @@ func (l *Loader) Apply(ctx context.Context, req Request, memory Memory) (Result,
 	filesApart := false
 	for {
 		j := l.newJob(req)
-		j.filesApart = filesApart
+		j.filesApart, j.tombstonesBefore = filesApart, memory.Tombstones
 		ledger, err := j.attempt(ctx, memory, uploaded)
 		switch {
 		case errors.Is(err, errOvertaken): // each time, another load has finished
@@ -85,6 +85,7 @@ func (j *job) decide(ctx context.Context, l *ledger, memory Memory) error {
 		return err
 	}
 	entries := l.entries()
+	j.strayRows = len(j.Proven) == 0 && j.table.Rows != l.rows()
 	c := newComparison(entries, j.terms)
 	c.there = j.thereByLooking(j.inbox())
 	if j.arrivals, err = c.compare(ctx, files); err != nil {

@@ -94,7 +94,8 @@ func (j *job) chooseAllOrNone(entries []*entry) {
 	if a := stillRejected(j.arrivals); a != nil {
 		j.warnNotReplaced(a.file)
 	}
-	if !needsReplacing(j.arrivals, entries) {
+	tidies := j.strayRows && canReplace(j.arrivals)
+	if !tidies && !needsReplacing(j.arrivals, entries) {
 		return
 	}
 	for _, a := range j.arrivals {
@@ -115,9 +116,14 @@ func stillRejected(arrivals []*arrival) *arrival {
 	return nil
 }
 
-// needsReplacing reports whether some files have rows, and the table holds anything but just those.
+// canReplace reports whether some files may have rows, and none is rejected.
+func canReplace(arrivals []*arrival) bool {
+	return stillRejected(arrivals) == nil && slices.ContainsFunc(arrivals, func(a *arrival) bool { return a.kind != leftOut })
+}
+
+// needsReplacing reports whether the files can replace the table's rows, and those are of any other files.
 func needsReplacing(arrivals []*arrival, entries []*entry) bool {
-	if stillRejected(arrivals) != nil || !slices.ContainsFunc(arrivals, func(a *arrival) bool { return a.kind != leftOut }) {
+	if !canReplace(arrivals) {
 		return false
 	}
 	unmatched := 0

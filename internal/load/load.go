@@ -25,6 +25,7 @@ import (
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/snowflake"
+	"terraform-provider-inferred/internal/sqlgen"
 )
 
 // Loader plans and runs loads. It is safe for concurrent use.
@@ -54,6 +55,10 @@ type job struct {
 	terms terms
 	// table is the live table, which only an apply reads.
 	table *catalog.Table
+	// tombstonesBefore are the columns of the last apply's tombstones, if it kept any.
+	tombstonesBefore *sqlgen.TombstoneColumns
+	// strayRows means that a new load has found rows that the ledger does not account for.
+	strayRows bool
 
 	// arrivals has every file that the job looks at.
 	arrivals []*arrival

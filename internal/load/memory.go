@@ -27,6 +27,9 @@ type Memory struct {
 	Inbox inbox `json:"inbox,omitzero"`
 	Terms terms `json:"terms,omitzero"`
 
+	// Tombstones lets the next merge tell that its columns have been renamed.
+	Tombstones *sqlgen.TombstoneColumns `json:"tombstones,omitempty"`
+
 	Files packedEntries `json:"files,omitempty"`
 	// FirstRelease stands in for Files until the first apply after an upgrade.
 	FirstRelease []firstReleaseEntry `json:"entries,omitempty"`

@@ -58,11 +58,40 @@ func (j *job) fillIncoming(ctx context.Context, session *snowflake.Session) erro
 	return j.copyBatches(ctx, session)
 }
 
-// runMerge remembers deletions only where order_by lets a later row be the older one.
-func (j *job) runMerge(ctx context.Context, session *snowflake.Session, l *ledger) (snowflake.Changes, error) {
+// tombstones returns nil unless order_by lets a row that comes after a deletion be the older one.
+func (j *job) tombstones() *sqlgen.Tombstones {
 	order, ordered := j.Ref.Column(j.OrderBy)
-	if ordered && j.DeleteWhen != "" {
-		tombstones := sqlgen.Tombstones{Merge: j.merge(), Ledger: j.Ref.Ledger, OrderType: order.Type}
+	if j.Mode != Merge || !ordered || j.DeleteWhen == "" {
+		return nil
+	}
+	merge := j.merge()
+	// In the table's order, so that it does not matter how key lists them.
+	key := slices.DeleteFunc(merge.Columns, func(name string) bool { return !slices.Contains(j.Key, name) })
+	return &sqlgen.Tombstones{
+		TombstoneColumns: sqlgen.TombstoneColumns{Key: key, OrderBy: j.OrderBy},
+		Ledger:           j.Ref.Ledger, Incoming: merge.Incoming(), OrderType: order.Type, DeleteWhen: j.DeleteWhen,
+	}
+}
+
+// followRenames keeps the tombstones in force if the merge's columns have only been renamed.
+func (j *job) followRenames(ctx context.Context, session *snowflake.Session) error {
+	now, before := j.tombstones(), j.tombstonesBefore
+	if now == nil || before == nil || len(now.Key) != len(before.Key) {
+		return nil
+	}
+	oldNames, newNames := append([]string{before.OrderBy}, before.Key...), append([]string{now.OrderBy}, now.Key...)
+	sameOrRenamed := func(oldName, newName string) bool {
+		_, remains := j.Ref.Column(oldName)
+		return oldName == newName || !remains
+	}
+	if slices.Equal(oldNames, newNames) || !slices.EqualFunc(oldNames, newNames, sameOrRenamed) {
+		return nil
+	}
+	return session.Exec(ctx, now.Inherit(*before))
+}
+
+func (j *job) runMerge(ctx context.Context, session *snowflake.Session, l *ledger) (snowflake.Changes, error) {
+	if tombstones := j.tombstones(); tombstones != nil {
 		for _, statement := range []string{tombstones.Apply(l.startID), tombstones.Record(l.lastID())} {
 			if err := session.Exec(ctx, statement); err != nil {
 				return snowflake.Changes{}, err
@@ -74,6 +103,9 @@ func (j *job) runMerge(ctx context.Context, session *snowflake.Session, l *ledge
 
 // mergeIncoming looks for repeated keys afterwards, which also finds those that a masked key let in.
 func (j *job) mergeIncoming(ctx context.Context, session *snowflake.Session, l *ledger) (err error) {
+	if err := j.followRenames(ctx, session); err != nil {
+		return err
+	}
 	merge := j.merge()
 	if len(j.batches) > 0 {
 		j.report(ctx, "merging into %s", j.Ref.Table)

@@ -68,6 +68,13 @@ func TestReplace(t *testing.T) {
 			f.loseState()
 			f.wantChanges(snowflake.Changes{})
 		})},
+		{"a new load puts right what was changed by hand", replaced(func(f *fixture) {
+			before := f.rows("ID")
+			f.sql("INSERT INTO {table} (ID) VALUES (99)")
+			f.loseState()
+			f.apply()
+			wantRows(f.t, f.rows("ID"), before...)
+		})},
 		{"an apply is killed after its commit, and the file changes back", replaced(func(f *fixture) {
 			saved := f.memory
 			f.writeIDs("b.csv", 4)
@@ -140,6 +147,28 @@ func TestMerge(t *testing.T) {
 			f.sql("ALTER TABLE {table} RENAME COLUMN ID TO OLD", "ALTER TABLE {table} ADD COLUMN ID VARCHAR", "UPDATE {table} SET ID = OLD::VARCHAR")
 			f.apply()
 			wantRows(f.t, f.rows("ID", "OP"), "2|first", "x|new")
+		})},
+		{"a deletion outlasts the renaming of its columns", merged(func(f *fixture) {
+			f.OrderBy, f.DeleteWhen = "AT", "OP = 'D'"
+			f.write("2.csv", header+"1,7,D\n")
+			f.apply()
+			f.sql("ALTER TABLE {table} RENAME COLUMN ID TO CODE", "ALTER TABLE {table} RENAME COLUMN AT TO SEEN")
+			f.Ref.Columns[0].Name, f.Ref.Columns[1].Name = "CODE", "SEEN"
+			f.Key, f.OrderBy = []string{"CODE"}, "SEEN"
+			_, err := f.tryApply()
+			must(f.t, err)
+			f.write("3.csv", header+"1,6,late\n3,6,new\n")
+			f.apply()
+			wantRows(f.t, f.rows("CODE", "OP"), "2|first", "3|new")
+		})},
+		{"a deletion does not hold for another key", merged(func(f *fixture) {
+			f.OrderBy, f.DeleteWhen = "AT", "OP = 'D'"
+			f.write("2.csv", header+"1,7,D\n")
+			f.apply()
+			f.Key = []string{"AT"}
+			f.write("3.csv", header+"3,1,new\n")
+			f.apply()
+			f.wantIDs("2 3")
 		})},
 		{"deleting the last row is no truncation", merged(func(f *fixture) {
 			f.DeleteWhen = "OP = 'D'"

@@ -54,6 +54,9 @@ func (j *job) result(l *ledger, prior Memory) Result {
 		Table: j.Ref.Table, TableCreated: l.tableCreated, Filled: l.filled,
 		Ledger: j.Ref.Ledger, Stamp: stampOf(l.table, j.Mode), Inbox: j.inbox(), Terms: now,
 	}
+	if tombstones := j.tombstones(); tombstones != nil {
+		result.Memory.Tombstones = &tombstones.TombstoneColumns
+	}
 	for _, e := range own {
 		result.Memory.Files = append(result.Memory.Files, pack(e, now))
 		result.Totals.RowsLoaded += e.RowsLoaded

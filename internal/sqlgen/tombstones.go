@@ -9,9 +9,16 @@ import (
 // Tombstones keep a row that arrives late from bringing back a key that a newer row deleted.
 // Each is a row of the ledger with a hash of the key, and the order_by of the deletion.
 type Tombstones struct {
-	Merge
-	Ledger    catalog.ObjectName
-	OrderType catalog.Type
+	TombstoneColumns
+	Ledger, Incoming catalog.ObjectName
+	OrderType        catalog.Type
+	DeleteWhen       string
+}
+
+// TombstoneColumns are the columns whose values a tombstone has.
+type TombstoneColumns struct {
+	Key     []string `json:"key"`
+	OrderBy string   `json:"order_by"`
 }
 
 // keyHash leaves out the quotes around text, so that it outlasts a key's retype from a number.
@@ -20,8 +27,13 @@ func (t Tombstones) keyHash(alias string) string {
 }
 
 // note tells apart the tombstones of merges by other columns.
-func (t Tombstones) note() string {
-	return catalog.Literal(fmt.Sprintf("key %s, by %s %s", eachColumn(t.Key, "%s", ", "), catalog.Quote(t.OrderBy), t.OrderType.Family))
+func (c TombstoneColumns) note() string {
+	return catalog.Literal(fmt.Sprintf("key %s, by %s", eachColumn(c.Key, "%s", ", "), catalog.Quote(c.OrderBy)))
+}
+
+// Inherit takes over the tombstones that were made when the columns had other names.
+func (t Tombstones) Inherit(before TombstoneColumns) string {
+	return fmt.Sprintf("UPDATE %s SET NOTE = %s WHERE OUTCOME = %s AND NOTE = %s", t.Ledger, t.note(), catalog.Literal(string(KeyDeleted)), before.note())
 }
 
 // Apply deletes the incoming rows that are older than a deletion of their key, since the ledger's row startID.
@@ -31,7 +43,7 @@ func (t Tombstones) Apply(startID int64) string {
 	order := "INCOMING." + catalog.Quote(t.OrderBy)
 	deletedOrder := "D.DELETED_ORDER::" + t.OrderType.SQL()
 	return fmt.Sprintf("DELETE FROM %s AS INCOMING USING (%s) AS D WHERE D.CONTENT_HASH = %s AND (%s IS NULL OR %[4]s < %s)",
-		t.Incoming(), deletions, t.keyHash("INCOMING."), order, deletedOrder)
+		t.Incoming, deletions, t.keyHash("INCOMING."), order, deletedOrder)
 }
 
 // Record adds the incoming deletions to the ledger, under the ID of another of its rows.
@@ -39,5 +51,5 @@ func (t Tombstones) Record(id int64) string {
 	order := catalog.Quote(t.OrderBy)
 	return fmt.Sprintf("INSERT INTO %s (ID, RECORDED_AT, OUTCOME, NOTE, CONTENT_HASH, DELETED_ORDER) "+
 		"SELECT %d, CURRENT_TIMESTAMP(), %s, %s, %s, TO_VARIANT(%s) FROM %s WHERE %[6]s IS NOT NULL AND %[8]s",
-		t.Ledger, id, catalog.Literal(string(KeyDeleted)), t.note(), t.keyHash(""), order, t.Incoming(), parenthesised(t.DeleteWhen))
+		t.Ledger, id, catalog.Literal(string(KeyDeleted)), t.note(), t.keyHash(""), order, t.Incoming, parenthesised(t.DeleteWhen))
 }
