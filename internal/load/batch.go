@@ -30,6 +30,7 @@ func (j *job) addToBatch(d *delivery, r reading) {
 		Header:   r.conversion.Header,
 		Keyed:    r.scan.Keys != nil,
 		Bindings: r.conversion.Bindings,
+		Labelled: d.joinable,
 		Strict:   own.inPlace, // its bad rows are still in it, and it may change after the check
 	}
 	if len(r.scan.PathFields) > 0 {
@@ -47,6 +48,9 @@ func (j *job) addToBatch(d *delivery, r reading) {
 func (b *batch) admit(other *batch) bool {
 	ours, theirs := b.layout, other.layout
 	mayNameFiles := b.inPlace || len(ours.Files) > 0
+	if ours.Labelled != theirs.Labelled {
+		return false
+	}
 	if b.inPlace != other.inPlace || mayNameFiles && len(b.files) >= sqlgen.MaxCopyFiles {
 		return false
 	}
@@ -136,7 +140,7 @@ func (j *job) copyOf(b *batch) sqlgen.Copy {
 func (j *job) uploadsOf(b *batch) *sqlgen.Uploads {
 	var uploads []sqlgen.Upload
 	inputs := []string{j.terms.Rules}
-	for _, p := range j.parcelsOf(b) {
+	for _, p := range b.parcels() {
 		uploads, inputs = append(uploads, p.upload()), append(inputs, strconv.Itoa(len(p)))
 	}
 	for _, d := range b.files {

@@ -17,8 +17,6 @@ import (
 // delivery is a file to be loaded, and what becomes of it.
 type delivery struct {
 	*arrival
-	// index is its place among the job's deliveries.
-	index int
 	// copyOf is another file with the same content, if any.
 	copyOf *arrival
 

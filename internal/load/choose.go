@@ -39,9 +39,7 @@ func (j *job) choose(ctx context.Context, c *comparison) error {
 	return errors.Join(stop(changes, changedAdvice), stop(doubts, uncertainAdvice))
 }
 
-func (j *job) deliver(a *arrival) {
-	j.deliveries = append(j.deliveries, &delivery{arrival: a, index: len(j.deliveries)})
-}
+func (j *job) deliver(a *arrival) { j.deliveries = append(j.deliveries, &delivery{arrival: a}) }
 
 func (a *arrival) isNewVersion() bool { return a.kind == changed || a.kind == reread }
 

@@ -116,7 +116,7 @@ func (j *job) copyBatches(ctx context.Context, session *snowflake.Session) error
 func (j *job) copyBatch(ctx context.Context, session *snowflake.Session, b *batch) error {
 	statement := j.copyOf(b)
 	awaited := map[string]parcel{}
-	for i, p := range j.parcelsOf(b) {
+	for i, p := range b.parcels() {
 		if b.inPlace {
 			awaited[p[0].inPlace] = p
 		} else {

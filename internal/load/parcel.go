@@ -1,12 +1,16 @@
 package load
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
+	"strings"
+	"unicode/utf8"
 
-	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/snowflake"
 	"terraform-provider-inferred/internal/sqlgen"
@@ -28,41 +32,34 @@ const (
 // errParcelRefused asks for another attempt with every file apart, for which COPY says which is at fault.
 var errParcelRefused = errors.New("COPY did not take all the rows of files that were joined")
 
-// joinsFiles reports whether the files are many, and nothing needs to tell them apart in the stage.
+// joinsFiles reports whether the files are many, and need not be told apart in the stage.
 func (j *job) joinsFiles() bool {
-	rowsNameFiles := j.Ref.HasRole(contract.FileName) || j.Ref.HasRole(contract.RowNumber) || j.Ref.HasPathColumns()
-	return len(j.deliveries) >= joinFrom && !rowsNameFiles && !j.KeepStagedFiles && !j.filesApart
+	return len(j.deliveries) >= joinFrom && !j.KeepStagedFiles && !j.filesApart
 }
 
-// offerToJoin has a small file rewritten, which makes it whole lines below a header of one line.
+// offerToJoin has a small file rewritten, which makes its rows easy to tell apart.
 func (d *delivery) offerToJoin() {
 	isText := d.form.dialect.Type == evidence.CSV || d.form.dialect.Type == evidence.JSON
-	if isText && d.inPlace == "" && max(d.Size, d.Length) <= maxJoinedBytes {
+	isSmall := max(d.Size, d.Length) <= maxJoinedBytes
+	if isText && isSmall && d.inPlace == "" && utf8.ValidString(d.Name) {
 		d.joinable = true
 		d.form.rewrite("it is joined with other small files")
 	}
 }
 
-// parcelsOf keeps the files in order. So that a merge can tell which row came last, it
-// joins only files that have no other between them.
-func (j *job) parcelsOf(b *batch) []parcel {
+func (b *batch) parcels() []parcel {
 	var parcels []parcel
 	var size int64
 	for _, d := range b.files {
 		last := len(parcels) - 1
 		hasRoom := last >= 0 && size+d.Length <= maxParcelBytes && len(parcels[last]) < maxParcelFiles
-		if hasRoom && j.mayFollow(parcels[last], d) {
+		if b.layout.Labelled && hasRoom {
 			parcels[last], size = append(parcels[last], d), size+d.Length
 		} else {
 			parcels, size = append(parcels, parcel{d}), d.Length
 		}
 	}
 	return parcels
-}
-
-func (j *job) mayFollow(p parcel, d *delivery) bool {
-	before := p[len(p)-1]
-	return before.joinable && d.joinable && (j.Mode != Merge || before.index+1 == d.index)
 }
 
 func (p parcel) size() (sum int64) {
@@ -77,26 +74,49 @@ func (p parcel) upload() sqlgen.Upload {
 	return sqlgen.Upload{Name: p[0].Name, Digest: p[0].Hash[:stagedDigits]}
 }
 
-// writeTo writes the files one after another, with only the first one's header.
+// writeTo writes joined files one after another, with only the first one's header.
 func (p parcel) writeTo(ctx context.Context, w io.Writer) error {
-	if err := p[0].writeTo(ctx, w); err != nil {
-		return err
+	if !p[0].joinable {
+		return p[0].writeTo(ctx, w)
 	}
 	var text bytes.Buffer
-	for _, d := range p[1:] {
-		text.Reset()
+	var labelled []byte
+	lines := bufio.NewReader(&text)
+	for i, d := range p {
 		if err := d.writeTo(ctx, &text); err != nil {
 			return err
 		}
-		rows := text.Bytes()
+		lines.Reset(&text)
+		label, firstRow := d.labeller(), 0
 		if d.form.dialect.Header {
-			_, rows, _ = bytes.Cut(rows, []byte("\n"))
+			firstRow = 1
 		}
-		if _, err := w.Write(rows); err != nil {
+		err := d.eachRowIn(lines, func(r row) (err error) {
+			if r.index >= firstRow || i == 0 {
+				labelled = label(labelled[:0], r.index-firstRow+1, r.text)
+				_, err = w.Write(labelled)
+			}
+			return err
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// labeller returns a function that appends a row as sqlgen.Layout reads it where it is Labelled.
+func (d *delivery) labeller() func(out []byte, number int, row []byte) []byte {
+	if d.form.dialect.Type == evidence.CSV {
+		name := strings.ReplaceAll(d.Name, `"`, `""`)
+		return func(out []byte, number int, row []byte) []byte {
+			return fmt.Appendf(out, `"%s",%d,%s`, name, number, row)
+		}
+	}
+	name, _ := json.Marshal(d.Name) // which takes any string
+	return func(out []byte, number int, row []byte) []byte {
+		return fmt.Appendf(out, "[%s,%d,%s]\n", name, number, bytes.TrimSpace(row))
+	}
 }
 
 // settleParcel takes COPY's word on joined files only if it has loaded every row.

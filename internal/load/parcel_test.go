@@ -2,16 +2,28 @@ package load_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/load"
+	"terraform-provider-inferred/internal/resolve"
 )
 
 // many is enough files for a load to join them.
 const many = 500
+
+var withPlaces = infer.Request{Settings: resolve.Settings{Metadata: resolve.MetadataColumns{FileName: "SOURCE", RowNumber: "LINE"}}}
+
+// wantPlace expects the file's name and the row number that an id has.
+func (f *fixture) wantPlace(id int, want string) {
+	f.t.Helper()
+	if want := fmt.Sprint(id, "|", f.path(want)); !slices.Contains(f.rows("ID", "SOURCE", "LINE"), want) {
+		f.t.Fatalf("there is no row %s", want)
+	}
+}
 
 // wantStaged applies, and expects so many files in the stage when the first COPY starts.
 func (f *fixture) wantStaged(want int) {
@@ -38,19 +50,33 @@ func TestSmallFilesAreJoined(t *testing.T) {
 				f.write(fmt.Sprintf("%d.csv", i), fmt.Sprintf(spellings[i%len(spellings)], i))
 			}
 			f.compress("7.csv")
-			f.create(infer.Request{})
+			f.write(`a "b",c.csv`, "id,note\n500,\"a\nb\"\n501,\"a\nb\"\n")
+			f.create(withPlaces)
 			f.wantStaged(1)
-			wantRows(f.t, f.rows("COUNT(*)", "COUNT(DISTINCT ID)", "MIN(NOTE)", "MAX(NOTE)"), "500|500|a\nb|a\nb")
-			f.wantTotals(load.Totals{RowsLoaded: many, FilesLoaded: many})
+			f.wantPlace(501, `a "b",c.csv|2`)
+			f.wantPlace(7, "7.csv.gz|1")
+			wantRows(f.t, f.rows("COUNT(*)", "COUNT(DISTINCT ID)", "MIN(NOTE)", "MAX(NOTE)"), "502|502|a\nb|a\nb")
+			f.wantTotals(load.Totals{RowsLoaded: many + 2, FilesLoaded: many + 1})
 		}},
 		{"JSON arrays and lines", func(f *fixture) {
 			spellings := []string{`[{"id": %d, "price": 1.50}]`, `{"id": %d, "price": 1.50}`}
 			for i := range many {
 				f.write(fmt.Sprintf("%d.json", i), fmt.Sprintf(spellings[i%len(spellings)], i))
 			}
-			f.create(infer.Request{})
+			f.write("0.json", "[\n{\"id\": 0},\n{\n\"id\": 500, \"price\": 1.50\n}\n]")
+			f.create(withPlaces)
 			f.wantStaged(1)
-			wantRows(f.t, f.rows("COUNT(DISTINCT ID)", "SUM(PRICE)::NUMBER"), "500|750")
+			f.wantPlace(500, "0.json|2")
+			wantRows(f.t, f.rows("COUNT(DISTINCT ID)", "SUM(PRICE)::NUMBER"), "501|750")
+		}},
+		{"partition folders, and a file too large to join", func(f *fixture) {
+			for i := range many {
+				f.writeIDs(fmt.Sprintf("rest=%d/%d.csv", i%3, i), i)
+			}
+			f.write("rest=0/0.csv", "id,note\n0,"+strings.Repeat("long", 1<<18)+"\n")
+			f.create(infer.Request{})
+			f.wantStaged(2)
+			wantRows(f.t, f.rows("COUNT(*)", "MAX(ABS(ID % 3 - REST))"), "500|0")
 		}},
 		{"the last file wins a merge, whatever its layout", func(f *fixture) {
 			f.Mode, f.Key = load.Merge, []string{"ID"}
@@ -59,7 +85,7 @@ func TestSmallFilesAreJoined(t *testing.T) {
 			}
 			f.write("250.csv", "n,id\n250,0\n250,1\n")
 			f.create(infer.Request{})
-			f.wantStaged(3)
+			f.wantStaged(2)
 			wantRows(f.t, f.rows("ID", "N"), "0|498", "1|499")
 		}},
 		{"a file that Snowflake refuses is named", func(f *fixture) {

@@ -142,7 +142,10 @@ func (d *delivery) writeRewritten(ctx context.Context, w io.Writer) error {
 func (d *delivery) eachRow(ctx context.Context, visit func(row) error) error {
 	stream := piped(func(w io.Writer) error { return infer.Rewrite(ctx, d.File, d.form.dialect, d.form.options, w) })
 	defer stream.Close()
-	lines := bufio.NewReaderSize(stream, siftedAtOnce)
+	return d.eachRowIn(bufio.NewReaderSize(stream, siftedAtOnce), visit)
+}
+
+func (d *delivery) eachRowIn(lines *bufio.Reader, visit func(row) error) error {
 	var r row
 	quotes := 0
 	for {

@@ -115,7 +115,7 @@ func (j *job) upload(ctx context.Context, done map[string]bool) error {
 }
 
 func (j *job) uploadBatch(ctx context.Context, b *batch, uploads *sqlgen.Uploads) error {
-	parcels := j.parcelsOf(b)
+	parcels := b.parcels()
 	var indexes []int
 	var bytes int64
 	files := 0

@@ -25,6 +25,8 @@ type Layout struct {
 	Files []FilePath
 	// Strict makes a value that would be rounded an error.
 	Strict bool
+	// Labelled means that a staged file joins several, so each record is labelled with its own file and number.
+	Labelled bool
 }
 
 const stagedFileName = "METADATA$FILENAME"
@@ -65,19 +67,21 @@ func (l Layout) value(binding resolve.Binding, fileName string) string {
 	switch role := binding.Role; {
 	case role == contract.FileName:
 		return fileName
+	case role == contract.RowNumber && l.Labelled:
+		return l.labelledNumber()
 	case metadataByRole[role] != "":
 		return metadataByRole[role]
 	case role == contract.FromRecord:
 		return l.record()
 	case role == contract.FromKey && l.Keyed:
-		return fromVariant(member(evidence.KeyMember))
+		return fromVariant(l.member(evidence.KeyMember))
 	case role == contract.FromKey:
 		return "NULL"
 	case binding.FromPath != nil: // which was checked, and cannot change as a file can
 		return Convert(pathText(binding.FromPath.Key, l.Files, fileName), FromText, binding.Type, binding.Reading, nil)
 	case l.Dialect.Type == evidence.CSV:
 		// The file format has already applied NullIf.
-		return convert(position(binding.Position), FromText, binding.Type, binding.Reading, nil)
+		return convert(l.field(binding.Position), FromText, binding.Type, binding.Reading, nil)
 	default:
 		return fromVariant(Access(l.record(), binding.Source))
 	}
@@ -87,13 +91,13 @@ func (l Layout) value(binding resolve.Binding, fileName string) string {
 func (l Layout) record() string {
 	switch {
 	case l.Keyed:
-		return member(evidence.ValueMember)
+		return l.member(evidence.ValueMember)
 	case l.Dialect.Type != evidence.CSV:
-		return position(1)
+		return l.field(1)
 	}
 	pairs := make([]string, len(l.Header))
 	for i, key := range l.Header {
-		pairs[i] = catalog.Literal(memberName(key)) + ", " + position(i+1)
+		pairs[i] = catalog.Literal(memberName(key)) + ", " + l.field(i+1)
 	}
 	return "OBJECT_CONSTRUCT(" + strings.Join(pairs, ", ") + ")"
 }
@@ -106,8 +110,8 @@ func memberName(key evidence.Key) string {
 	return contract.FieldPath(key).String()
 }
 
-func member(name string) string {
-	return Access(position(1), contract.FieldPath(evidence.Key{Name: name}))
+func (l Layout) member(name string) string {
+	return Access(l.field(1), contract.FieldPath(evidence.Key{Name: name}))
 }
 
 func position(n int) string { return fmt.Sprintf("$%d", n) }

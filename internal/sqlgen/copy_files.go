@@ -36,6 +36,9 @@ func (c Copy) render(maxFiles int) string {
 	if c.Uploads != nil {
 		from, fileName, options = from+"/"+c.Uploads.Folder, c.Uploads.originalName(), ""
 	}
+	if c.Layout.Labelled {
+		fileName = c.Layout.labelledFile()
+	}
 	onError := c.OnError
 	if strings.HasSuffix(onError, "%") {
 		onError = catalog.Literal(onError)
