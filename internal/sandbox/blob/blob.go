@@ -179,8 +179,10 @@ func (s *Store) Put(bucket, key string, content io.Reader, metadata map[string]s
 	defer os.Remove(file.Name())
 	sum := md5.New()
 	_, err = io.Copy(io.MultiWriter(file, sum), content)
-	info, statErr := file.Stat()
-	if err := errors.Join(err, statErr, file.Close(), os.MkdirAll(filepath.Dir(place), 0o700)); err != nil {
+	// A file system's own clock is so coarse that two racing uploads could share a version, and so an ETag.
+	err = errors.Join(err, file.Close(), os.Chtimes(file.Name(), time.Time{}, time.Now()))
+	info, statErr := os.Stat(file.Name())
+	if err := errors.Join(err, statErr, os.MkdirAll(filepath.Dir(place), 0o700)); err != nil {
 		return Object{}, err
 	}
 	object := Object{Bucket: bucket, Key: key, Size: info.Size(), Modified: info.ModTime(), ETag: hex.EncodeToString(sum.Sum(nil))}
