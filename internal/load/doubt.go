@@ -90,12 +90,14 @@ func (j *job) earlierLoadDoubt(ctx context.Context, l *ledger) (doubt, error) {
 	if err := j.hashAsStored(ctx, len(traces) > 0); err != nil {
 		return nil, err
 	}
+	// Joined files leave no trace of their own, so any of a new ledger's first files may have been among them.
+	anyFile := traces[compared(joinedDigest)] && len(l.all) == 0
 	return func(d *delivery) string {
-		traced := traces[compared(d.Hash)] || traces[compared(d.storedHash)] || traces[d.inPlace]
+		traced := anyFile || traces[compared(d.Hash)] || traces[compared(d.storedHash)] || traces[d.inPlace]
 		if !traced || d.isNewVersion() {
 			return ""
 		}
-		return "the stage or Snowflake's load history shows that it was sent before the ledger was created"
+		return "the stage or Snowflake's load history shows that it may have been sent before the ledger was created"
 	}, nil
 }
 

@@ -69,8 +69,13 @@ func (p parcel) size() (sum int64) {
 	return sum
 }
 
-// upload names the parcel after its first file.
+// joinedDigest stands for the content of joined files in a staged name, which load history keeps.
+var joinedDigest = strings.Repeat("0", stagedDigits)
+
 func (p parcel) upload() sqlgen.Upload {
+	if p[0].joinable {
+		return sqlgen.Upload{Name: "joined", Digest: joinedDigest}
+	}
 	return sqlgen.Upload{Name: p[0].Name, Digest: p[0].Hash[:stagedDigits]}
 }
 

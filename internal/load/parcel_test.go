@@ -88,6 +88,22 @@ func TestSmallFilesAreJoined(t *testing.T) {
 			f.wantStaged(2)
 			wantRows(f.t, f.rows("ID", "N"), "0|498", "1|499")
 		}},
+		{"both the ledger and the state are lost", func(f *fixture) {
+			for i := range many {
+				f.writeIDs(fmt.Sprintf("%d.csv", i), i)
+			}
+			f.create(infer.Request{})
+			f.apply()
+			f.sql("DROP TABLE {ledger}")
+			f.loseState()
+			f.wantStop("on_uncertain")
+			f.OnUncertain = load.SkipUncertain
+			f.apply()
+			f.OnUncertain = load.RefuseUncertain
+			f.writeIDs("new.csv", many)
+			f.apply()
+			wantRows(f.t, f.rows("COUNT(*)"), "501")
+		}},
 		{"a file that Snowflake refuses is named", func(f *fixture) {
 			for i := range many {
 				f.writeIDs(fmt.Sprintf("%d.csv", i), i)
