@@ -169,35 +169,15 @@ func (r *externalTableResource) apply(ctx context.Context, config tfsdk.Config, 
 	out.save(context.WithoutCancel(ctx), result, snapshot)
 }
 
-// Read never removes the resource: a table that is missing may only be hidden from the role.
 func (r *externalTableResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	out := tableOutcome{&resp.State, resp.Private, resp.Identity, &resp.Diagnostics}
-	ctx, cancel := withTableTimeout(ctx, req.State, timeouts.Value.Read, out.diags)
-	defer cancel()
-	state, earlier := stateOf(req.State.Raw), loadSnapshot(ctx, req.Private, out.diags)
-	if out.diags.HasError() {
-		return
-	}
-	var snapshot reconcile.Snapshot
-	var err error
-	if earlier == nil {
-		snapshot, err = r.importTable(ctx, state)
-	} else {
-		snapshot, err = r.refresh(ctx, req.State, *earlier)
-	}
-	if err != nil {
-		out.diags.AddError("Cannot read "+state.tableName().String(), explainTimeout(err))
-		return
-	}
-	state.setExternalTable(snapshot.Live().Table)
-	if snapshot.Drifted != nil || snapshot.Intake.Proposes() || snapshot.AwaitsRefresh() {
-		state.setList("statements", nil) // so that the plan shows all of its own SQL, even if it is the last one's
-	}
-	r.table.refreshed.add(snapshot.Record.Objects.Table.Name, &snapshot)
-	out.save(ctx, state, snapshot)
+	r.table.read(ctx, r, req, resp)
 }
 
-func (r *externalTableResource) refresh(ctx context.Context, state tfsdk.State, earlier reconcile.Snapshot) (reconcile.Snapshot, error) {
+func (*externalTableResource) show(state tableState, live *catalog.Table) {
+	state.setExternalTable(live)
+}
+
+func (r *externalTableResource) refresh(ctx context.Context, state tfsdk.State, _ tableState, earlier reconcile.Snapshot) (reconcile.Snapshot, error) {
 	snapshot, err := reconcile.Refresh(ctx, r.table.Client, earlier.Record)
 	if err != nil || earlier.Record.External == nil {
 		return snapshot, err

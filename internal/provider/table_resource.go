@@ -105,8 +105,20 @@ func (r *tableResource) apply(ctx context.Context, config tfsdk.Config, shown tf
 	out.save(context.WithoutCancel(ctx), result, snapshot)
 }
 
-// Read never removes the resource: a table that is missing may only be hidden from the role.
 func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
+	r.read(ctx, r, req, resp)
+}
+
+// tableKind is what differs between reading a table and reading an external one.
+type tableKind interface {
+	importTable(ctx context.Context, state tableState) (reconcile.Snapshot, error)
+	// refresh may complete state, whose values before the refresh are in prior.
+	refresh(ctx context.Context, prior tfsdk.State, state tableState, earlier reconcile.Snapshot) (reconcile.Snapshot, error)
+	show(state tableState, live *catalog.Table)
+}
+
+// read never removes the resource: a table that is missing may only be hidden from the role.
+func (r *tableResource) read(ctx context.Context, kind tableKind, req resource.ReadRequest, resp *resource.ReadResponse) {
 	out := tableOutcome{&resp.State, resp.Private, resp.Identity, &resp.Diagnostics}
 	ctx, cancel := withTableTimeout(ctx, req.State, timeouts.Value.Read, out.diags)
 	defer cancel()
@@ -117,31 +129,42 @@ func (r *tableResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	var snapshot reconcile.Snapshot
 	var err error
 	if earlier == nil {
-		snapshot, err = r.importTable(ctx, state)
+		snapshot, err = kind.importTable(ctx, state)
 	} else {
-		snapshot, err = reconcile.Refresh(ctx, r.Client, earlier.Record)
+		snapshot, err = kind.refresh(ctx, req.State, state, *earlier)
 	}
 	if err != nil {
 		out.diags.AddError("Cannot read "+state.tableName().String(), explainTimeout(err))
 		return
 	}
-	if earlier != nil {
-		snapshot.Intake = earlier.Intake
-		var ignored diag.Diagnostics // the plan reports whatever is still wrong with the arguments
-		if request := r.request(ctx, asConfig(req.State), req.State, &snapshot, &ignored); !ignored.HasError() {
-			r.addTexts(ctx, state, &request)
-			snapshot.Intake = r.survey(ctx, state, request)
-		}
-	}
-	state.setTable(snapshot.Live().Table)
-	if ref, err := contract.DecodeRef(state.text("ref")); err == nil {
-		state.setCopyStatement(ref) // so that a version which writes it differently plans no change
-	}
-	if snapshot.Drifted != nil || snapshot.Intake.Proposes() {
+	kind.show(state, snapshot.Live().Table)
+	if snapshot.Drifted != nil || snapshot.Intake.Proposes() || snapshot.AwaitsRefresh() {
 		state.setList("statements", nil) // see noStatements
 	}
 	r.refreshed.add(snapshot.Record.Objects.Table.Name, &snapshot)
 	out.save(ctx, state, snapshot)
+}
+
+func (r *tableResource) refresh(ctx context.Context, prior tfsdk.State, state tableState, earlier reconcile.Snapshot) (reconcile.Snapshot, error) {
+	snapshot, err := reconcile.Refresh(ctx, r.Client, earlier.Record)
+	if err != nil {
+		return snapshot, err
+	}
+	snapshot.Intake = earlier.Intake
+	var ignored diag.Diagnostics // the plan reports whatever is still wrong with the arguments
+	request := r.request(ctx, asConfig(prior), prior, &snapshot, &ignored)
+	if !ignored.HasError() {
+		r.addTexts(ctx, state, &request)
+		snapshot.Intake = r.survey(ctx, state, request)
+	}
+	return snapshot, nil
+}
+
+func (*tableResource) show(state tableState, live *catalog.Table) {
+	state.setTable(live)
+	if ref, err := contract.DecodeRef(state.text("ref")); err == nil {
+		state.setCopyStatement(ref) // so that a version which writes it differently plans no change
+	}
 }
 
 // addTexts completes the ref of an all_text table that the first version made, which needs no apply.
