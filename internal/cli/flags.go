@@ -103,6 +103,7 @@ func (cmd *command) formatFlags(flags *flag.FlagSet) {
 	flags.Func("skip-lines", "skip `N` lines above the header", count(func(n int) { format.SkipLines = &n }))
 	flags.Func("skip-after-header", "skip `N` lines below the header; 0 if the first row is data", count(func(n int) { format.SkipAfterHeader = &n }))
 	flags.Func("skip-footer", "skip `N` lines at the end; 0 if the last rows are data", count(func(n int) { format.SkipFooter = &n }))
+	flags.StringVar(&format.SkipMatching, "skip-matching", "", "leave out the rows whose cells, joined by commas, match a regular `expression`")
 	flags.Func("short-rows", "the `outcome` for a row that lacks its last fields: error or pad", choice(&format.ShortRows, evidence.ShortRowChoices))
 	flags.BoolVar(&format.KeepWrappers, "keep-wrappers", false, "read MongoDB's $oid, $date and $number wrappers as objects")
 	flags.StringVar(&format.Encoding, "encoding", "", "the `name` of the text encoding, such as windows-1252")

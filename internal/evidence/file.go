@@ -96,6 +96,8 @@ type ReadOptions struct {
 	SkipAfterHeader *int      `json:"skip_after_header,omitempty"`
 	SkipFooter      *int      `json:"skip_footer,omitempty"`
 	ShortRows       ShortRows `json:"short_rows,omitempty"`
+	// SkipMatching is a regular expression for the rows to leave out.
+	SkipMatching string `json:"skip_matching,omitempty"`
 	// KeepWrappers reads MongoDB's wrappers, such as {"$oid": ...}, as objects.
 	KeepWrappers bool `json:"keep_wrappers,omitempty"`
 	// NullIf lists texts that are null in every column, matched exactly.

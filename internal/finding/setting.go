@@ -15,6 +15,7 @@ const (
 	Sheet              Setting = "sheet"
 	SkipAfterHeader    Setting = "skip_after_header"
 	SkipFooter         Setting = "skip_footer"
+	SkipMatching       Setting = "skip_matching"
 	ShortRows          Setting = "short_rows"
 	KeepWrappers       Setting = "keep_wrappers"
 	NullIf             Setting = "null_if"

@@ -42,6 +42,7 @@ type formatModel struct {
 	SkipLines          *int         `tfsdk:"skip_lines"`
 	SkipAfterHeader    *int         `tfsdk:"skip_after_header"`
 	SkipFooter         *int         `tfsdk:"skip_footer"`
+	SkipMatching       types.String `tfsdk:"skip_matching"`
 	ShortRows          types.String `tfsdk:"short_rows"`
 	KeepWrappers       types.Bool   `tfsdk:"keep_wrappers"`
 	Encoding           types.String `tfsdk:"encoding"`
@@ -94,7 +95,7 @@ func (m inferenceModel) request(diags *diag.Diagnostics) infer.Request {
 		Format: format.Options{
 			Type: choice[evidence.FileType](reading.Type), Delimiter: reading.Delimiter.ValueString(), Quote: reading.Quote,
 			Escape: reading.Escape.ValueString(), Header: reading.Header, SkipLines: reading.SkipLines,
-			SkipAfterHeader: reading.SkipAfterHeader, SkipFooter: reading.SkipFooter,
+			SkipAfterHeader: reading.SkipAfterHeader, SkipFooter: reading.SkipFooter, SkipMatching: reading.SkipMatching.ValueString(),
 			ShortRows: choice[evidence.ShortRows](reading.ShortRows), KeepWrappers: reading.KeepWrappers.ValueBool(),
 			Encoding: reading.Encoding.ValueString(), NullIf: reading.NullIf, RecordsPath: reading.RecordsPath.ValueString(),
 			Sheet: reading.Sheet.ValueString(), AllowDuplicateKeys: reading.AllowDuplicateKeys.ValueBool(), MaxRecords: m.MaxRecordsPerFile.ValueInt64(),

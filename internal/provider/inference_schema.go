@@ -65,6 +65,7 @@ func formatAttributes() map[string]schema.Attribute {
 		"skip_lines":           optionalInt("CSV and Excel: the lines above the header or, without one, the data. Empty lines count.", 0),
 		"skip_after_header":    optionalInt("CSV: the lines between the header and the data, such as a row of units.", 0),
 		"skip_footer":          optionalInt("CSV: the lines below the data, up to the last text.", 0),
+		"skip_matching":        optionalString("CSV and Excel: a regular expression for rows to leave out. It sees a row's trimmed cells, joined by commas."),
 		"short_rows":           optionalChoice("CSV: `pad` gives nulls to a row that lacks its last fields, and drops extra empty ones. The default is an error.", evidence.ShortRowChoices),
 		"keep_wrappers":        optionalBool("JSON: read MongoDB's wrappers, such as `$oid`, as objects instead of scalars."),
 		"encoding":             optionalString("The encoding of every file without a byte-order mark, such as `windows-1252` or `shift_jis`. The default is UTF-8; it is never guessed."),

@@ -56,14 +56,44 @@ func (s Survey) DeclaredColumns() string {
 		catalog.Literal(catalog.StagePath{Stage: s.Stage}.String()), catalog.Literal(s.Format.String()), prefixedLiterals("", s.Paths))
 }
 
-// CSVShapes counts the shapes in each column of files of the given width. The format must
-// read an empty field as an empty string, so that only a missing field is NULL.
-func (s Survey) CSVShapes(width, limit int) string {
+// Ends is the part of CSV files in which a row that is no data shows.
+type Ends struct {
+	// First is how many records are taken from the start, and LastFrom where the end starts in each of the Survey's paths.
+	First    int
+	LastFrom []int64
+	// Names lists what a repeated header has in each of its first columns.
+	Names [][]string
+}
+
+// CSVEnds selects FILE_NAME, ROW_NO and FIELDS, an array, for the first and last records of files, and for their repeated headers.
+func (s Survey) CSVEnds(width int, ends Ends) string {
+	var starts strings.Builder
+	for i, path := range s.Paths {
+		starts.WriteString(when(catalog.Literal(s.Root+path), fmt.Sprint(ends.LastFrom[i])))
+	}
+	wanted := fmt.Sprintf("METADATA$FILE_ROW_NUMBER <= %d OR METADATA$FILE_ROW_NUMBER >= CASE METADATA$FILENAME%s END", ends.First, &starts)
+	var isHeader []string
+	for i, names := range ends.Names {
+		isHeader = append(isHeader, fmt.Sprintf("TRIM($%d) IN (%s)", i+1, prefixedLiterals("", names)))
+	}
+	if len(isHeader) > 0 {
+		wanted += " OR " + strings.Join(isHeader, " AND ")
+	}
+	return s.records("ARRAY_CONSTRUCT("+positions(width)+") AS fields") + " AND (" + wanted + ")"
+}
+
+func positions(width int) string {
 	columns := make([]string, width)
 	for i := range columns {
 		columns[i] = fmt.Sprintf("$%d", i+1)
 	}
-	all := strings.Join(columns, ", ")
+	return strings.Join(columns, ", ")
+}
+
+// CSVShapes counts the shapes in each column of files of the given width. The format must
+// read an empty field as an empty string, so that only a missing field is NULL.
+func (s Survey) CSVShapes(width, limit int) string {
+	all := positions(width)
 	row := fmt.Sprintf("CASE WHEN TRIM(ARRAY_TO_STRING(ARRAY_CONSTRUCT(%s, $%d), '')) = '' THEN '%s' WHEN $%d IS NULL OR $%[2]d IS NOT NULL THEN '%[5]s' ELSE '%[6]s' END",
 		all, width+1, BlankRow, width, RaggedRow, FullRow)
 	return s.shapes(fmt.Sprintf(`records AS (

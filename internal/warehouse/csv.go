@@ -28,23 +28,36 @@ func (s *scan) gatherCSV(ctx context.Context, files []*file) error {
 		f.addColumns(shapesOf(answers[f.path], dialect.SkipLines+dialect.HeaderLines))
 		s.settle(f)
 	}
-	if !csv.DoubtsQuotes(dialect, s.opts) {
-		return nil
+	if csv.DoubtsQuotes(dialect, s.opts) {
+		if err := s.checkLoneQuotes(ctx, longFiles(files)); err != nil {
+			return err
+		}
 	}
-	return s.checkLoneQuotes(ctx, slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.short || f.fault != nil }))
+	return s.checkEnds(ctx, slices.DeleteFunc(longFiles(files), func(f *file) bool { return f.Partial }))
+}
+
+// longFiles returns those without a fault that go on past their head.
+func longFiles(files []*file) []*file {
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.short || f.fault != nil })
+}
+
+// csvSurvey reads an empty field as an empty string, since the queries must tell a null from a field that is missing.
+func (s *scan) csvSurvey(ctx context.Context, files []*file, dialect evidence.Dialect) (sqlgen.Survey, error) {
+	nullIf := dialect.Log.NullIf(s.opts.NullIf)
+	dialect.Log = ""
+	fileFormat := diff.FormatFor(dialect, nil)
+	fileFormat.Options["EMPTY_FIELD_AS_NULL"] = catalog.FormatOption{Text: "FALSE"}
+	survey, err := s.survey(ctx, files, fileFormat)
+	survey.NullIf = nullIf
+	return survey, err
 }
 
 // csvShapes returns each file's rows of the answer, or nil if the answer is too long.
 func (s *scan) csvShapes(ctx context.Context, files []*file, dialect evidence.Dialect) (map[string][]snowflake.Row, error) {
-	nullIf := dialect.Log.NullIf(s.opts.NullIf)
-	dialect.Log = "" // the query must tell a null from a field that is missing
-	fileFormat := diff.FormatFor(dialect, nil)
-	fileFormat.Options["EMPTY_FIELD_AS_NULL"] = catalog.FormatOption{Text: "FALSE"}
-	survey, err := s.survey(ctx, files, fileFormat)
+	survey, err := s.csvSurvey(ctx, files, dialect)
 	if err != nil {
 		return nil, err
 	}
-	survey.NullIf = nullIf
 	limit := answerLimit(len(files))
 	rows, err := s.query(ctx, files, survey.CSVShapes(layoutOf(files[0]).width, limit))
 	if err != nil || len(rows) == limit {

@@ -197,3 +197,24 @@ func TestHeadsAreReadByTheContract(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsThatAreNoDataShowInLongFiles(t *testing.T) {
+	p := newPlaces(t)
+	const header = "item,amount\n"
+	rows := string(lines(500, func(i int) string { return fmt.Sprintf("part %d,%d.25", i, i%7) }))
+	for name, text := range map[string]string{
+		"totals":     header + rows + "Total,1619.00\n",
+		"unlabelled": header + rows + ",1619.00\n",
+		"note":       header + rows + "Source: a ministry,\n",
+		"header":     header + rows + header + rows,
+		"subtotal":   header + "a,10\nb,25\nSubtotal,35\n" + rows,
+	} {
+		p.put(name+".csv", []byte(text))
+		if _, err := p.infer(externalRoute, name+".csv", infer.Request{}); !strings.Contains(fmt.Sprint(err), `engine = "local"`) {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+	p.agree(t, "totals.csv", infer.Request{Format: format.Options{SkipFooter: new(0)}}, externalRoute)
+	p.put("firm.csv", []byte(header+rows+"Total,3.25\n"))
+	p.agree(t, "firm.csv", infer.Request{}, externalRoute)
+}

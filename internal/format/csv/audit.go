@@ -48,6 +48,7 @@ type audit struct {
 	last        entry
 	suspect     entry // the first that is firm, or that no data has followed
 	innerTotals entry // the first that may be totals, though data has followed
+	subtotals   subtotals
 	// recent has the rows that start within so many lines of the end.
 	recent      []entry
 	recentLines int64
@@ -58,33 +59,24 @@ type tally struct {
 	values, words, blanks int64
 	prose                 bool
 	latest                []byte
-	sums                  [len(decimalMarks)]sum
+	// all leaves out the rows that are proved to be totals. section starts below the latest totals, if there are any.
+	all, section sums
 }
-
-const decimalMarks = ".,"
 
 func (c *tally) isTyped() bool { return c.values > c.words }
-
-// sumEqualTo returns the sum that a number is equal to. If there is none, it says whether the number is the largest.
-func (c *tally) sumEqualTo(text []byte) (_ *sum, largest bool) {
-	for i := range c.sums {
-		equal, larger := c.sums[i].compare(text, decimalMarks[i])
-		if equal {
-			return &c.sums[i], false
-		}
-		largest = largest || larger
-	}
-	return nil, largest
-}
 
 // audit keeps the rows of the last lines, if that is above 0.
 func (f *source) audit(ctx context.Context, lastLines int) (*audit, error) {
 	a := &audit{recentLines: int64(lastLines)}
 	err := f.withTable(func(t *table) error {
-		a.table, a.columns, a.endLine = t, make([]tally, len(t.keys)), t.skippedLines()
+		a.start(t)
 		return a.read(ctx)
 	})
 	return a, err
+}
+
+func (a *audit) start(t *table) {
+	a.table, a.columns, a.endLine = t, make([]tally, len(t.keys)), t.skippedLines()
 }
 
 func (a *audit) read(ctx context.Context) error {
@@ -165,12 +157,11 @@ func (a *audit) judge(cells []field, fits bool, fault fault, setApart bool) (_ v
 	case a.isSecondHeader(cells, l, setApart):
 		v, firm = secondHeader, true
 	default:
-		v = a.judgeTotals(cells, l)
-		firm = v == provedTotals && a.rows > 1 || v != plainRow && l.labelIsMisplaced
+		v, firm = a.judgeTotals(cells, l)
 		if v == plainRow && a.isNote(l, setApart) {
 			v, firm = noteRow, setApart && l.misplaced > 0
 		}
-		if a.hasDates && !l.dated && isUndatedBalance(cells) {
+		if a.hasDates && !l.dated && isUndatedBalance(cells) || v == plainRow && a.isTrailer(cells, l) {
 			v = noteRow
 		}
 	}
@@ -219,14 +210,24 @@ func (a *audit) isNote(l look, setApart bool) bool {
 	return l.values == 0 && l.filled == 1 && (l.isSparse() || a.rows == 0) && (l.prose || setApart || a.suspect.line > 0)
 }
 
+// isTrailer recognises the balances below dated entries, and a count of the rows.
+func (a *audit) isTrailer(cells []field, l look) bool {
+	isBalance := a.hasDates && !l.dated && (l.isApart() || l.balance)
+	return isBalance || l.filled == 1 && l.emptied > 0 && rowCount().Match(cells[0].text)
+}
+
 // count adds a row to the sums, and to the rest of the tallies if it is data.
 func (a *audit) count(cells []field, v verdict) {
 	for i, cell := range cells {
 		c, k := &a.columns[i], a.kinds[i]
-		if k == number || k == measure {
-			for j := range c.sums {
-				c.sums[j].add(bytes.TrimSpace(cell.text), decimalMarks[j])
-			}
+		if v != provedTotals && c.isAddend(k, cell.text) {
+			c.all.add(cell.text)
+		}
+		switch {
+		case v.isTotals():
+			c.section = sums{}
+		case a.subtotals.seen && c.isAddend(k, cell.text):
+			c.section.add(cell.text)
 		}
 		switch {
 		case v != plainRow:

@@ -19,10 +19,20 @@ func (l *location) checkBelowHeader(opts format.Options) error {
 		l.skipBelowHeader(*opts.SkipAfterHeader)
 		return nil
 	}
-	if l.row+1 == len(l.rows) || l.rows[l.row+1].isPlainlyData() {
+	if l.row+1 == len(l.rows) {
 		return nil
 	}
-	c := studyColumns(l.fromHeader(glanceRows), 1, opts.NullIf)
+	first := &l.rows[l.row+1]
+	isFull := 2*first.filled() > first.width
+	matching, _ := compileMatching(opts) // givenSyntax has checked it
+	if isFull && first.isPlainlyData() || matches(matching, first.cells) {
+		return nil
+	}
+	top := l.fromHeader(glanceRows)
+	if len(top.rows) < 2 || startsWithData(top.rows[1:]) {
+		return nil
+	}
+	c := studyColumns(top, 1, opts.NullIf)
 	what, last := "", 0
 	for row := 1; row < len(c.rows)-1 && c.whyNotData(row) != ""; row++ {
 		what, last = c.whyNotData(1), row
@@ -33,6 +43,22 @@ func (l *location) checkBelowHeader(opts format.Options) error {
 	lines := countLines(c.head.data[c.rows[0].end:c.rows[last].end])
 	return c.findingAt(1, finding.StrayRow, "this line looks like %s", what).Advise(
 		fmt.Sprintf("set skip_after_header = %d to leave it out, or skip_after_header = 0 if it is data", lines), finding.SkipAfterHeader)
+}
+
+func startsWithData(rows []row) bool { return rows[0].isPlainlyData() && !standsApart(rows) }
+
+// standsApart reports whether the first of some rows is a statement's balance, in columns that its dated entries leave empty.
+func standsApart(rows []row) bool {
+	if len(rows) < 2 || rows[1].filled() < max(fewestEntryCells, 2*rows[0].filled()) {
+		return false
+	}
+	first, entry := rows[0].cells, rows[1].cells
+	for i := range min(len(first), len(entry)) {
+		if !isBlank(first[i].text) && !isBlank(entry[i].text) {
+			return false
+		}
+	}
+	return rows[0].hasValue() && hasDate(entry) && !hasDate(first)
 }
 
 func (r *row) isPlainlyData() bool {
@@ -64,7 +90,7 @@ func (c *columns) whyNotData(row int) string {
 	switch {
 	case c.isUnits(row):
 		return "a row of units"
-	case slices.Contains(c.kinds, temporal) && isUndatedBalance(c.rows[row].cells):
+	case slices.Contains(c.kinds, temporal) && isUndatedBalance(c.rows[row].cells), standsApart(c.rows[row:]):
 		return "an opening balance"
 	case len(words) == 1 && labelOf([]byte(words[0])) != noLabel:
 		return "a totals row"
@@ -82,7 +108,7 @@ func (l *location) skipBelowHeader(lines int) {
 	header := l.rows[l.row]
 	below := l.fromHeader(lines + glanceRows).rows[1:]
 	for end := header.end; len(below) > 0 && countLines(l.head.data[end:below[0].end]) <= lines; below = below[1:] {
-		if below[0].isPlainlyData() {
+		if startsWithData(below) {
 			l.warnings = append(l.warnings, guess(l.lineAt(below[0].start), "this line is read as data in spite of skip_after_header, because it has numbers or dates"))
 			break
 		}

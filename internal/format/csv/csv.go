@@ -7,7 +7,8 @@
 // path for usual rows (skim.go) in front of one that reads any (reader.go).
 //
 // Only if that meets a row which may not be data (strays.go) is the file read again, to judge
-// each row by those above it (audit.go, totals.go) and find where the data ends (footer.go).
+// each row by those above it (audit.go, totals.go) and find where the data ends (footer.go)
+// or what interrupts it (subtotals.go).
 package csv
 
 import (
@@ -65,6 +66,8 @@ func (f *source) scan(ctx context.Context) (*evidence.File, error) {
 	switch {
 	case auditErr != nil:
 		return nil, cmp.Or(err, auditErr)
+	case err == nil && a.hasSubtotals():
+		return nil, f.refuseSubtotals(ctx, a)
 	case err == nil && a.endsInTotals():
 		f.footer.addTotals(a.last)
 		file, _, err = f.gather(ctx)

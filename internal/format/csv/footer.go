@@ -63,7 +63,7 @@ func (a *audit) warnings() finding.List {
 		return nil
 	}
 	return finding.List{stray(finding.Position{Line: a.innerTotals.line}, "this line looks like a totals row").
-		Advise("it is read as data, so remove it from the file if it is not, or else set skip_footer = 0", finding.SkipFooter)}
+		Advise("it is read as data, so set skip_matching if it is not, or else skip_footer = 0", finding.SkipMatching, finding.SkipFooter)}
 }
 
 // fewTrailers is how many lines of a footer may happen to look like data.
@@ -85,8 +85,6 @@ func (a *audit) refusal(scanErr error, left footer, opts format.Options) error {
 	case suspect.verdict == secondHeader:
 		problem = "this line looks like the header of a second table"
 		advice = fmt.Sprintf("split the file, or %s to read only the first table, or skip_lines = %d to start at this one", skip, suspect.line-1)
-	case suspect.isTotals() && dataFollows:
-		problem, advice = "this line looks like a subtotal, and more rows follow it", "remove such rows from the file"
 	case dataFollows:
 		problem, advice = "this line looks like the end of the table, but more rows follow it", "split the file, or "+skip+" to read only the rows above"
 	case suspect.isTotals():

@@ -22,12 +22,22 @@ type look struct {
 	// prose means that the first text reads as a remark, unlike those above it.
 	prose bool
 	// trailer means that a word such as "Balance" stands in place of the first value.
-	trailer          bool
+	trailer bool
+	// shared counts the cells in columns that some row of data fills.
+	shared int
+	// balance means that it lacks its start, and has a text that ends in a word such as "Balance".
+	balance          bool
 	label            label
 	labelIsMisplaced bool
 }
 
 func (l look) isSparse() bool { return l.emptied > 0 && 2*l.emptied >= l.usual }
+
+// fewestEntryCells is how many cells every entry of a statement fills: its date, its amount and its purpose.
+const fewestEntryCells = 3
+
+// isApart recognises a statement's balances, which have columns of their own.
+func (l look) isApart() bool { return l.shared == 0 && l.usual >= fewestEntryCells }
 
 // look also sets a.kinds.
 func (a *audit) look(cells []field) (l look) {
@@ -62,6 +72,9 @@ func (a *audit) look(cells []field) (l look) {
 		if k != empty {
 			l.filled++
 		}
+		if k != empty && c.blanks < a.rows {
+			l.shared++
+		}
 	}
 	return l
 }
@@ -88,8 +101,13 @@ func (l *look) addWord(text []byte, c *tally) {
 		l.label, l.labelIsMisplaced = label, c.isTyped()
 	} else if !isRepeat && !c.isTyped() {
 		l.ownCells++
+		l.balance = l.balance || l.lacksStart && balanceWord().Match(text)
 	}
 }
+
+var balanceWord = startup.Regexp(`(?i)(balance|solde|saldo|kontostand)\W*$`)
+
+var rowCount = startup.Regexp(`(?i)^\W*\d+ (row|record|transaction|item)(s|\(s\))?( [a-z]+)?\W*$`)
 
 var trailerWord = startup.Regexp(`(?i)\b(end|eof|trailer|footer|count|records|rows|balance|solde|average|mean)\b|saldo|kontostand`)
 
@@ -98,8 +116,11 @@ var balanceLabel = startup.Regexp(`(?i)^\s*((opening|beginning|starting|closing|
 // isUndatedBalance recognises a statement's opening or closing balance, which lacks the date that an entry has.
 func isUndatedBalance(cells []field) bool {
 	isLabel := func(cell field) bool { return balanceLabel().Match(cell.text) }
-	isDate := func(cell field) bool { return kindOf(cell.text, nil) == temporal }
-	return slices.ContainsFunc(cells, isLabel) && !slices.ContainsFunc(cells, isDate)
+	return slices.ContainsFunc(cells, isLabel) && !hasDate(cells)
+}
+
+func hasDate(cells []field) bool {
+	return slices.ContainsFunc(cells, func(cell field) bool { return kindOf(cell.text, nil) == temporal })
 }
 
 // isProse reports whether a text reads as a remark: a sentence, "Source: …", or one that starts with a mark.

@@ -29,6 +29,7 @@ const (
 	innerDirective
 	paddedRow
 	bracketedTime
+	skipsMatches
 )
 
 // quirkReasons are in the order of the bits.
@@ -49,6 +50,7 @@ var quirkReasons = [...]string{
 	"it has directives below its first row",
 	"short rows are padded",
 	"its times are in brackets",
+	"skip_matching is set",
 }
 
 // reason words the first quirk for Dialect.Rewrite.

@@ -36,7 +36,7 @@ func Rewrite(ctx context.Context, in format.Input, dialect evidence.Dialect, opt
 	settled := format.Options{
 		Encoding: dialect.Encoding, Delimiter: dialect.Delimiter, Quote: &dialect.Quote,
 		Header: &dialect.Header, SkipLines: &dialect.SkipLines, SkipMalformed: opts.SkipMalformed,
-		SkipAfterHeader: cmp.Or(opts.SkipAfterHeader, new(0)), ShortRows: opts.ShortRows,
+		SkipAfterHeader: cmp.Or(opts.SkipAfterHeader, new(0)), ShortRows: opts.ShortRows, SkipMatching: opts.SkipMatching,
 	}
 	t, err := openTable(in, settled, func(h head) location { return locateAs(dialect, h, syn) })
 	if err != nil || t == nil {

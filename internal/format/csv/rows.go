@@ -91,6 +91,7 @@ const (
 	emptyRow
 	headerRow
 	directiveRow
+	matchingRow // by skip_matching
 )
 
 func (r role) isPassedOver() bool { return r >= emptyRow }
@@ -118,6 +119,8 @@ func (t *table) next(r *reader) (role, fault) {
 	case t.isHeader(r.fields):
 		r.quirks |= repeatedHeader
 		return headerRow, noFault
+	case matches(t.matching, r.fields):
+		return matchingRow, noFault
 	case t.fits(r):
 		return dataRow, noFault
 	}
@@ -144,7 +147,7 @@ func (t *table) isHeader(row []field) bool {
 // fits reports whether the latest record has the table's width, and no value beyond the header.
 // It gives the record that width if the options say so.
 func (t *table) fits(r *reader) bool {
-	if t.pads && r.width != len(t.keys) && reach(r.fields, r.width) <= len(t.keys) {
+	if r.width != len(t.keys) && t.mayResize(r) {
 		for len(r.fields) < len(t.keys) {
 			r.fields = append(r.fields, field{})
 		}
@@ -160,6 +163,17 @@ func (t *table) fits(r *reader) bool {
 		}
 	}
 	return true
+}
+
+// mayResize reports whether the latest record may gain or lose empty fields. Without the setting it
+// may only lack the trailing separator of other rows, which it shows by a value under the last name.
+func (t *table) mayResize(r *reader) bool {
+	filled := reach(r.fields, r.width)
+	if t.pads {
+		return filled <= len(t.keys)
+	}
+	named := reach(t.names, len(t.names))
+	return named > 1 && filled == named && r.width == named && named < len(t.keys)
 }
 
 // boundary guesses that a row starts at the first line from which a few rows fit the table.

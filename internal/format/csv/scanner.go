@@ -131,6 +131,9 @@ func (s *scanner) leave(role role, line int64) {
 		keepFirst(&s.firstRagged, line, 0)
 	case headerRow:
 		keepFirst(&s.strays.header, line, 0)
+	case matchingRow:
+		s.strays.matches++
+		keepFirst(&s.strays.match, line, 0)
 	case emptyRow:
 		keepFirst(&s.strays.gap, line, 0)
 	case dataRow, directiveRow, otherFieldsRow:

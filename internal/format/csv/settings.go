@@ -23,7 +23,10 @@ func givenSyntax(in format.Input, opts format.Options) (syntax, error) {
 		given.escape = escape
 	}
 	given.escapesBare = given.escape != 0
+	_, patternErr := compileMatching(opts)
 	switch {
+	case patternErr != nil:
+		return given, in.BadSetting(finding.SkipMatching, "is no regular expression: "+patternErr.Error())
 	case !quoteOK:
 		return given, in.BadSetting(finding.Quote, "must be one ASCII punctuation mark, or empty")
 	case !escapeOK:

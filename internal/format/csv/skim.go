@@ -20,7 +20,8 @@ type novelCell struct {
 func (s *scanner) skim(limit int64) (rows int64) {
 	r := &s.reader
 	// One byte must mark a field's end, and never be taken for a digit.
-	if len(r.delimiter) > 1 || isDigit(r.delimiter[0]) || s.isShort {
+	isMarked := len(r.delimiter) == 1 && !isDigit(r.delimiter[0])
+	if !isMarked || s.isShort || s.table.matching != nil {
 		return 0
 	}
 	s.windows = max(len(r.data)-len(window{})+1, 0)

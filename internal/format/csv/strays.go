@@ -7,15 +7,18 @@ import (
 
 // strays is the little that a scan notes of rows which may not be data. A line of 0 means none.
 type strays struct {
-	header, gap int64 // the first repeated header, and the first empty row
-	totals      bool  // some row starts with a label such as "Total"
-	last        int64 // the last row, whatever it holds
-	lastRow     []byte
+	header, gap    int64 // the first repeated header, and the first empty row
+	match, matches int64 // the first row that skip_matching leaves out, and their number
+	totals         bool  // some row starts with a label such as "Total"
+	last           int64 // the last row, whatever it holds
+	lastRow        []byte
 }
 
 func (s *strays) merge(later strays, lineOffset int64) {
 	keepFirst(&s.header, later.header, lineOffset)
 	keepFirst(&s.gap, later.gap, lineOffset)
+	keepFirst(&s.match, later.match, lineOffset)
+	s.matches += later.matches
 	s.totals = s.totals || later.totals
 	if later.last > 0 {
 		s.last, s.lastRow = later.last+lineOffset, append(s.lastRow[:0], later.lastRow...)
@@ -29,11 +32,14 @@ func stray(at finding.Position, problem string) finding.Finding {
 	return finding.New(finding.StrayRow, at, problem)
 }
 
-func (s *strays) warnings() finding.List {
-	if s.header == 0 {
-		return nil
+func (s *strays) warnings() (list finding.List) {
+	if s.header > 0 {
+		list = append(list, stray(finding.Position{Line: s.header}, "this line repeats the header, and is left out like any other that does"))
 	}
-	return finding.List{stray(finding.Position{Line: s.header}, "this line repeats the header, and is left out like any other that does")}
+	if s.match > 0 {
+		list = append(list, stray(finding.Position{Line: s.match}, "skip_matching leaves out "+finding.Plural(s.matches, "row")+", starting with this one"))
+	}
+	return list
 }
 
 // fewRows is as many rows as a footer may have, for the purpose of noticing one.
@@ -56,7 +62,7 @@ func (s *strays) areDoubtful(t *table, records *evidence.Node) bool {
 	hasGap := 0 < s.gap && s.gap < s.last
 	// The header of a second table puts a word into every column of values.
 	mayHaveSecondTable := withFewWords > 0 && (hasGap || withFewWords > 1 && 2*withFewWords > withValues)
-	return s.totals || mayHaveSecondTable || s.endsOddly(t, records.Fields)
+	return s.totals || t.startsWithTotals || mayHaveSecondTable || s.endsOddly(t, records.Fields)
 }
 
 func hasValues(column *evidence.Node) bool {

@@ -29,6 +29,8 @@ func TestRowsThatAreLeftOut(t *testing.T) {
 		{name: "of one row", text: "a,b\nx,1\nTotal,1\n", want: "a,b\nx,1\n", dialect: "rewrite", warning: totals},
 		{name: "of money", text: money + "TOTAL:,$980.75\n", want: money, dialect: "rewrite", warning: totals},
 		{name: "of decimal commas", text: "a;b\nx;1.000,5\ny;2\nSumme;1.002,50\n", want: "a,b\nx,\"1.000,5\"\ny,2\n", dialect: "delimiter ;, rewrite", warning: totals},
+		{name: "of unknown units", text: "a,b\nx,Gs. 100.00\ny,-Gs. 30.00\nTotal,Gs. 70.00\n", want: "a,b\nx,Gs. 100.00\ny,-Gs. 30.00\n", dialect: "rewrite", warning: totals},
+		{name: "of hours", text: "a,b\nx,1:30\ny,2:45\nTotal,4:15\n", want: "a,b\nx,1:30\ny,2:45\n", dialect: "rewrite", warning: totals},
 		{name: "of many rows", text: long + "Total,6000\n", want: long, dialect: "rewrite", warning: totals},
 		{name: "said to be data", text: sales + "Total,,21.75\n", opts: format.Options{SkipFooter: new(0)}, want: sales + "Total,,21.75\n"},
 
@@ -48,13 +50,14 @@ func TestOrdinaryLastRows(t *testing.T) {
 		"id,name\n1,Ann\n2,Bob\n3,\n", "name,n,note\na,1,x\nb,2,y\nc,3,\n", "name,age\nAnn,3\nBob,4\nMary Ann Smith,\n",
 		"firm,land,n\nShell,UK,1\nBP,UK,2\nTotal,France,3\n", "firm,n\nShell,380\nBP,240\nTotal,200\n", "firm,n\nTotal,200\nBP,240\n",
 		"a,b,c\nTotal,oil,1\n", "name,n\nAnn,1\nBob,2\nCy,unknown\n", "code,n\n1,5\n2,6\nA3,7\n",
+		"firm,part,n\nShell,Q1,7\nBP,Q2,9\nTotal,Q3,5\n", ledger + ",coffee,-3.50\n", ledger + ",,-3.50\n",
 	} {
 		cases = append(cases, reading{name: text, text: text, want: text})
 	}
 	checkReadings(t, cases)
 }
 
-var advised = regexp.MustCompile(`set (skip_footer|skip_after_header|short_rows) = "?(\w+)`)
+var advised = regexp.MustCompile(`set (skip_footer|skip_after_header|skip_matching|short_rows) = ("[^"]*"|\d+)`)
 
 // follow sets the first setting that an error gives a value for.
 func follow(t *testing.T, err error, opts format.Options) format.Options {
@@ -68,48 +71,65 @@ func follow(t *testing.T, err error, opts format.Options) format.Options {
 		opts.SkipFooter = &lines
 	case "skip_after_header":
 		opts.SkipAfterHeader = &lines
+	case "skip_matching":
+		opts.SkipMatching = strings.Trim(advice[2], `"`)
 	default:
-		opts.ShortRows = evidence.ShortRows(advice[2])
+		opts.ShortRows = evidence.ShortRows(strings.Trim(advice[2], `"`))
 	}
 	return opts
 }
 
 func TestAdviceOnStrayRowsWorks(t *testing.T) {
+	const (
+		more = "Total Wine,e,2\nsaw,f,7.5\n"
+		wide = "day,text,amount,rest\n2031-03-01,rent,-900.00,\n2031-03-02,pay,1500.50,\n"
+	)
 	long := sales + strings.Repeat("tape,c,7\n", 60_000)
 	for name, c := range map[string]struct{ text, want string }{
-		"a source":                    {"a;b\nx;1\ny;2\nSource: secret\n", "a,b\nx,1\ny,2\n"},
-		"a padded source":             {sales + "Source: secret,,\n", sales},
-		"a source below text":         {"name,city\nAnn,Oslo\nSource: secret,\n", "name,city\nAnn,Oslo\n"},
-		"a source below numbers":      {"n\n1\n2\nSource: secret\n", "n\n1\n2\n"},
-		"an end mark":                 {ledger + "***END OF FILE***", ledger},
-		"notes with gaps":             {ledger + ",,\n\n\"secret,\nand more\"\n\n\"Best\" wishes\n\n\n", ledger},
-		"a balance":                   {ledger + "Balance,,17.00\n", ledger},
-		"a closing balance":           {ledger + ",Closing balance,617.00\n", ledger},
-		"an opening balance":          {strings.Replace(ledger, "\n", "\n,Opening Balance,17.00\n", 1), ledger},
-		"rounded totals":              {sales + "Total,,21.8\n", sales},
-		"totals that are off":         {"a,b\nx,1\ny,2\nTotal,4\n", "a,b\nx,1\ny,2\n"},
-		"totals by chance":            {"a,b\nx,1\ny,2\n,3\n", "a,b\nx,1\ny,2\n"},
-		"totals and a mean":           {"a,n,m\nx,10,1\ny,25,3\n,35,2\n", "a,n,m\nx,10,1\ny,25,3\n"},
-		"totals and a note":           {sales + "Total,,21.75\nsecret\n", sales},
-		"totals and tax":              {sales + "Subtotal,,21.75\nTax,x,1\nTotal,,22.75\n", sales},
-		"short totals":                {sales + "Total,21.75\n", sales},
-		"a note below an empty quote": {ledger + "\"\"\n,,,secret\n", ledger},
-		"headings":                    {strings.Replace(ledger, "\n", "\nNothing is pending\nPosted\n", 1), ledger},
-		"a footer far down":           {long + "\nsecret\n", long},
-		"a footer without rows":       {"day,text,amount\nNo entries\n", "day,text,amount\n"},
-		"a second table":              {plain + "\nsku,qty\nA,1\n", plain},
-		"a wider second table":        {sales + "\na,b,c,d\n1,2,3,4\n", sales},
-		"a table straight below":      {ledger + "since,who,owes\n2031-01-01,secret,5\n", ledger},
-		"a header in new order":       {ledger + "amount,text,day\n5,secret,2031-01-01\n", ledger},
-		"units":                       {"name,w,h\n,(kg),[cm]\nAnn,1,2\n", "name,w,h\nAnn,1,2\n"},
-		"units that are words":        {"name,w,h\n,kg,cm\nAnn,1,2\n", "name,w,h\nAnn,1,2\n"},
-		"units in every column":       {"w,speed\nkg,km/h\n1,2\n", "w,speed\n1,2\n"},
-		"totals at the top":           {"Service,A,B\nService total,3,7\n2031-01-01,1,3\n2031-02-01,2,4\n", "Service,A,B\n2031-01-01,1,3\n2031-02-01,2,4\n"},
-		"short rows":                  {"a,b,c\n1,x\n2,y,z\n3\n", "a,b,c\n1,x,\n2,y,z\n3,,\n"},
-		"only short rows":             {"a,b,c\n1,x\n2,y\n", "a,b,c\n1,x,\n2,y,\n"},
-		"a short last row":            {sales + "tape,d\n", sales + "tape,d,\n"},
-		"extra separators":            {"a,b,c\n1,x,\n2,y,z,\n", "a,b,c\n1,x,\n2,y,z\n"},
-		"short without a header":      {"1,x\n2,y,z\n", "1,x,\n2,y,z\n"},
+		"a source":                             {"a;b\nx;1\ny;2\nSource: secret\n", "a,b\nx,1\ny,2\n"},
+		"a padded source":                      {sales + "Source: secret,,\n", sales},
+		"a source below text":                  {"name,city\nAnn,Oslo\nSource: secret,\n", "name,city\nAnn,Oslo\n"},
+		"a source below numbers":               {"n\n1\n2\nSource: secret\n", "n\n1\n2\n"},
+		"an end mark":                          {ledger + "***END OF FILE***", ledger},
+		"notes with gaps":                      {ledger + ",,\n\n\"secret,\nand more\"\n\n\"Best\" wishes\n\n\n", ledger},
+		"a balance":                            {ledger + "Balance,,17.00\n", ledger},
+		"a closing balance":                    {ledger + ",Closing balance,617.00\n", ledger},
+		"an opening balance":                   {strings.Replace(ledger, "\n", "\n,Opening Balance,17.00\n", 1), ledger},
+		"rounded totals":                       {sales + "Total,,21.8\n", sales},
+		"totals that are off":                  {"a,b\nx,1\ny,2\nTotal,4\n", "a,b\nx,1\ny,2\n"},
+		"totals by chance":                     {"a,b\nx,1\ny,2\n,3\n", "a,b\nx,1\ny,2\n"},
+		"totals and a mean":                    {"a,n,m\nx,10,1\ny,25,3\n,35,2\n", "a,n,m\nx,10,1\ny,25,3\n"},
+		"totals and a note":                    {sales + "Total,,21.75\nsecret\n", sales},
+		"totals and tax":                       {sales + "Subtotal,,21.75\nTax,x,1\nTotal,,22.75\n", sales},
+		"short totals":                         {sales + "Total,21.75\n", sales},
+		"a note below an empty quote":          {ledger + "\"\"\n,,,secret\n", ledger},
+		"headings":                             {strings.Replace(ledger, "\n", "\nNothing is pending\nPosted\n", 1), ledger},
+		"a footer far down":                    {long + "\nsecret\n", long},
+		"a footer without rows":                {"day,text,amount\nNo entries\n", "day,text,amount\n"},
+		"a second table":                       {plain + "\nsku,qty\nA,1\n", plain},
+		"a wider second table":                 {sales + "\na,b,c,d\n1,2,3,4\n", sales},
+		"a table straight below":               {ledger + "since,who,owes\n2031-01-01,secret,5\n", ledger},
+		"a header in new order":                {ledger + "amount,text,day\n5,secret,2031-01-01\n", ledger},
+		"units":                                {"name,w,h\n,(kg),[cm]\nAnn,1,2\n", "name,w,h\nAnn,1,2\n"},
+		"units that are words":                 {"name,w,h\n,kg,cm\nAnn,1,2\n", "name,w,h\nAnn,1,2\n"},
+		"units in every column":                {"w,speed\nkg,km/h\n1,2\n", "w,speed\n1,2\n"},
+		"totals at the top":                    {"Service,A,B\nService total,3,7\n2031-01-01,1,3\n2031-02-01,2,4\n", "Service,A,B\n2031-01-01,1,3\n2031-02-01,2,4\n"},
+		"totals in an unknown unit":            {"a,b,c\nx,1,Q1.50\ny,1,Q2.50\nTotal,,Q9.00\n", "a,b,c\nx,1,Q1.50\ny,1,Q2.50\n"},
+		"a labelled balance":                   {ledger + ",Balance,17.00\n", ledger},
+		"a count":                              {sales + "(3 rows affected),,\n", sales},
+		"a balance in its own column":          {wide + ",,,17.00\n", wide},
+		"an opening balance in its own column": {strings.Replace(wide, "\n", "\n,,,17.00\n", 1), wide},
+		"subtotals":                            {sales + "Subtotal,,21.75\n" + more, sales + more},
+		"subtotals of groups":                  {sales + "secret Total,,21.75\n" + more + "West Total,,9.5\nGrand Total,,31.25\n", sales + more},
+		"a subtotal of a year":                 {sales + "2031 Total,,21.75\n" + more, sales + more},
+		"subtotals further in":                 {sales + "tape,Total,21.75\n" + more, sales + more},
+		"subtotals without a label":            {sales + ",,21.75\n" + more + ",,9.5\n", sales + more},
+		"subtotals of one row":                 {"a,b,n\nx,y,5\nSubtotal,,5\n" + more, "a,b,n\nx,y,5\n" + more},
+		"short rows":                           {"a,b,c\n1,x\n2,y,z\n3\n", "a,b,c\n1,x,\n2,y,z\n3,,\n"},
+		"only short rows":                      {"a,b,c\n1,x\n2,y\n", "a,b,c\n1,x,\n2,y,\n"},
+		"a short last row":                     {sales + "tape,d\n", sales + "tape,d,\n"},
+		"extra separators":                     {"a,b,c\n1,x,\n2,y,z,\n", "a,b,c\n1,x,\n2,y,z\n"},
+		"short without a header":               {"1,x\n2,y,z\n", "1,x,\n2,y,z\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := Scan(t.Context(), input(c.text), format.Options{})
@@ -142,6 +162,23 @@ func TestSubtotalsStop(t *testing.T) {
 	}
 	if got := rewrite(t, text, format.Options{SkipFooter: new(0)}); got != text {
 		t.Errorf("read as %q", got)
+	}
+}
+
+func TestRowsAroundTheTable(t *testing.T) {
+	const summary = "Description,,Amount\nBeginning balance,,1.00\nTotal credits,,1500.50\nTotal debits,,-900.00\nEnding balance,,601.50\n\n"
+	const entries = "day,text,amount,rest\n2031-03-01,rent,-900.00,-899.00\n2031-03-02,pay,1500.50,601.50\n"
+	headings := format.Options{SkipMatching: "^(Pending|Posted),*$"}
+	checkReadings(t, []reading{
+		{name: "a summary", text: summary + entries, want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
+		{name: "a later summary", text: summary + entries, opts: after(t, summary+entries, format.Options{}), want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
+		{name: "headings", text: strings.Replace(ledger, "\n", "\nPending\n", 1) + "\"Posted\", ,\n", opts: headings, want: ledger, dialect: "rewrite", warning: "line 2: skip_matching leaves out 2 rows"},
+		{name: "no last separator", text: "a,b,\n1,x,\n2,y\n", want: "a,b,\n1,x,\n2,y,\n", dialect: "rewrite"},
+	})
+	for text, opts := range map[string]format.Options{"a,b,c,\n1,x,y,\n2,y,\n": {}, plain: {SkipMatching: "("}} {
+		if _, err := Scan(t.Context(), input(text), opts); err == nil {
+			t.Errorf("%q is read", text)
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"terraform-provider-inferred/internal/spelling"
+	"terraform-provider-inferred/internal/startup"
 )
 
 // amount is an exact number: units of 10 to the power of -scale.
@@ -20,6 +21,11 @@ func (a *amount) parse(text []byte, mark byte) bool {
 	const longest = 64
 	if len(text) > longest {
 		return false
+	}
+	if seconds, ok := readDuration(text); ok {
+		a.units.SetInt64(seconds)
+		a.scale = 0
+		return true
 	}
 	text, exponent := cutExponent(text)
 	written, ok := readAmount(text)
@@ -45,8 +51,24 @@ func readAmount(text []byte) (spelling.Amount, bool) {
 		return known, true
 	}
 	isUnitPart := func(c rune) bool { return !strings.ContainsRune("0123456789.()"+spelling.Minuses, c) }
-	ok := bare.Read(bytes.TrimFunc(text, isUnitPart))
+	ok := bare.Read(bytes.TrimFunc(anyUnit().ReplaceAll(text, []byte(" ")), isUnitPart))
 	return bare, ok
+}
+
+var anyUnit = startup.Regexp(`\pL+\.?|\p{Sc}`)
+
+var duration = startup.Regexp(`^(\d{1,6}):([0-5]\d)(?::([0-5]\d))?$`)
+
+// readDuration reads the hours of a time sheet, such as 7:30.
+func readDuration(text []byte) (seconds int64, ok bool) {
+	if bytes.IndexByte(text, ':') < 0 || !duration().Match(text) {
+		return 0, false
+	}
+	for _, part := range duration().FindSubmatch(text)[1:] {
+		count, _ := strconv.ParseInt(string(part), 10, 64) // missing seconds are 0
+		seconds = 60*seconds + count
+	}
+	return seconds, true
 }
 
 func cutExponent(text []byte) (number []byte, exponent int) {
@@ -129,3 +151,38 @@ func (s *sum) compare(text []byte, mark byte) (equal, larger bool) {
 
 // digits counts the sum's significant digits, which say how unlikely it is to be met by chance.
 func (s *sum) digits() int { return len(bytes.Trim(s.total.units.Append(nil, 10), "-0")) }
+
+const decimalMarks = ".,"
+
+// sums adds up a column under each decimal mark.
+type sums [len(decimalMarks)]sum
+
+func (all *sums) add(text []byte) {
+	for i := range all {
+		all[i].add(bytes.TrimSpace(text), decimalMarks[i])
+	}
+}
+
+// equalTo returns the sum that a number is equal to. If there is none, it says whether the number is the largest.
+func (all *sums) equalTo(text []byte) (_ *sum, largest bool) {
+	for i := range all {
+		equal, larger := all[i].compare(bytes.TrimSpace(text), decimalMarks[i])
+		if equal {
+			return &all[i], false
+		}
+		largest = largest || larger
+	}
+	return nil, largest
+}
+
+// isAddend reports whether a cell is a number, or may be one all the same: a duration, or a word such as Gs 300.
+func (c *tally) isAddend(k kind, text []byte) bool {
+	switch k {
+	case number, measure:
+		return true
+	case word:
+		return c.values == 0 && bytes.ContainsAny(text, "0123456789")
+	default:
+		return k == temporal && len(text) <= len("23:59:59") && duration().Match(text)
+	}
+}

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"cmp"
+	"regexp"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
@@ -40,6 +41,7 @@ type table struct {
 	nullIf     []string
 	skipRagged bool
 	pads       bool
+	matching   *regexp.Regexp // of the rows to leave out, or nil
 	// allIsData means that the user has said so of the rows that look like totals or notes.
 	allIsData bool
 	// byContract means that the quote and escape are those of other files.
@@ -48,9 +50,11 @@ type table struct {
 	// mayLackQuoting means that, besides, this is a first file whose sample has no quoted value.
 	mayLackQuoting bool
 
-	glances  []evidence.Glances // by column
-	quirks   quirks
-	warnings finding.List
+	glances []evidence.Glances // by column
+	quirks  quirks
+	// startsWithTotals means that there are totals among the first rows.
+	startsWithTotals bool
+	warnings         finding.List
 }
 
 func (t *table) skippedLines() int64 { return int64(t.dialect.SkipLines + t.dialect.HeaderLines) }
@@ -124,6 +128,9 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 	for i, name := range names[:min(len(names), width)] {
 		t.dialect.PaddedHeader = t.dialect.PaddedHeader || len(name.text) != len(t.keys[i].Name)
 	}
+	if t.matching, _ = compileMatching(opts); t.matching != nil { // givenSyntax has checked it
+		t.quirks |= skipsMatches
+	}
 	if width != first.width {
 		t.dialect.RowWidth = width
 	}
@@ -136,6 +143,7 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 		t.warnings = append(t.warnings, guess(0, "the header is one name short, so the first column is read as row names, as R writes them"))
 	}
 	t.glanceAt(found.head, skipped)
+	t.startsWithTotals = t.hasTotals(found.head.data[skipped:])
 	text.Skip(skipped)
 	return t, nil
 }

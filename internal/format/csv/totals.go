@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"terraform-provider-inferred/internal/startup"
 )
 
 // This file tells a row of totals from a row of data.
@@ -13,7 +15,7 @@ import (
 var totalsLabels = []string{
 	"total", "totals", "grand total", "subtotal", "sub-total", "sub total", "sum", "overall",
 	"summe", "gesamt", "gesamtsumme", "gesamtergebnis", "insgesamt", "zwischensumme", "totale", "totales", "totaal", "totalt",
-	"suma", "summa", "somme", "razem", "celkem", "toplam", "yhteensä", "итого", "合计", "合計", "总计", "総計", "小计", "小計", "합계",
+	"i alt", "subtotaal", "összesen", "ukupno", "spolu", "всего", "suma", "summa", "somme", "razem", "celkem", "toplam", "yhteensä", "итого", "合计", "合計", "总计", "総計", "小计", "小計", "합계",
 }
 
 // label says how much of a cell is a word for totals.
@@ -26,24 +28,36 @@ const (
 )
 
 func labelOf(text []byte) label {
+	l, _ := findLabel(text)
+	return l
+}
+
+// findLabel also returns the label's entry in totalsLabels.
+func findLabel(text []byte) (label, string) {
 	const longestLabel = 60
 	if text = bytes.Trim(text, " \t:*-="); len(text) < 3 || len(text) > longestLabel {
-		return noLabel
+		return noLabel, ""
 	}
-	if isDigit(text[0]) {
-		return noLabel
+	if isDigit(text[0]) && text[len(text)-1]|lowerCase != 'l' { // but for the likes of "2024 Total"
+		return noLabel, ""
 	}
 	lower := strings.ToLower(string(text))
 	if slices.Contains(totalsLabels, lower) {
-		return wholeLabel
+		return wholeLabel, lower
 	}
 	for word := range strings.FieldsFuncSeq(lower, func(c rune) bool { return !unicode.IsLetter(c) }) {
-		// Some words are joined: InvoiceTotal, 合计金额.
-		if slices.Contains(totalsLabels, word) || strings.HasSuffix(word, "total") || strings.Contains(word, "合计") || strings.Contains(word, "合計") {
-			return partLabel
+		switch {
+		case slices.Contains(totalsLabels, word):
+			return partLabel, word
+		case strings.HasSuffix(word, "total"): // some words are joined: InvoiceTotal, 合计金额
+			return partLabel, "total"
+		case strings.Contains(word, "合计"):
+			return partLabel, "合计"
+		case strings.Contains(word, "合計"):
+			return partLabel, "合計"
 		}
 	}
-	return noLabel
+	return noLabel, ""
 }
 
 func startsWithTotalsLabel(row []field) bool {
@@ -62,17 +76,26 @@ func startsWithTotalsLabel(row []field) bool {
 // match is how a row's numbers compare with the sums of their columns.
 type match struct {
 	equal, zero, other int // cells; zero counts those of 0 in a column of nothing else
+	disguised          int // of all those, the cells that look like words or times
 	larger             bool
 	// Of the columns that are equal, the most numbers added and the most digits in a sum.
 	addends, digits int
 }
 
-func (a *audit) match(cells []field) (m match) {
+func (a *audit) match(cells []field, sumsOf func(*tally) *sums) (m match) {
 	for i, cell := range cells {
-		if k := a.kinds[i]; k != number && k != measure {
+		c, k := &a.columns[i], a.kinds[i]
+		if !c.isAddend(k, cell.text) {
 			continue
 		}
-		switch s, larger := a.columns[i].sumEqualTo(cell.text); {
+		s, larger := sumsOf(c).equalTo(cell.text)
+		if k != number && k != measure {
+			if !isAmountInWords(cell.text, s, larger) {
+				continue
+			}
+			m.disguised++
+		}
+		switch {
 		case s == nil:
 			m.other++
 			m.larger = m.larger || larger
@@ -85,6 +108,16 @@ func (a *audit) match(cells []field) (m match) {
 	}
 	return m
 }
+
+// isAmountInWords tells totals such as Gs 300 from codes such as A3, given how they compare with their column.
+func isAmountInWords(text []byte, equal *sum, larger bool) bool {
+	if equal != nil {
+		return equal.addends > 1 && equal.total.units.CmpAbs(ten) >= 0
+	}
+	return larger && hasCents().Match(text)
+}
+
+var hasCents = startup.Regexp(`\d[.,]\d\d\b`)
 
 func (m match) isWhole() bool { return m.other == 0 && m.equal+m.zero > 0 }
 
@@ -99,12 +132,31 @@ func (m match) isBeyondChance() bool {
 	return m.addends > 1 && m.digits > 3 || m.addends > 2 && m.digits > 2
 }
 
-// judgeTotals returns provedTotals, likelyTotals or plainRow.
-func (a *audit) judgeTotals(cells []field, l look) verdict {
+// judgeTotals returns provedTotals, likelyTotals or plainRow, and whether that holds even if data follows.
+func (a *audit) judgeTotals(cells []field, l look) (_ verdict, firm bool) {
 	if l.label == noLabel && !l.lacksStart && (l.emptied == 0 || l.dated) {
-		return plainRow // most rows end here
+		return plainRow, false // most rows end here
 	}
-	m := a.match(cells)
+	m := a.match(cells, func(c *tally) *sums { return &c.all })
+	endsSection := false
+	if a.subtotals.seen && !m.isWhole() {
+		section := a.match(cells, func(c *tally) *sums { return &c.section })
+		if endsSection = section.equal > m.equal; endsSection {
+			m = section
+		}
+	}
+	v := a.judgeMatch(l, m)
+	if v == plainRow {
+		return v, false
+	}
+	a.subtotals.note(cells, endsSection)
+	isProved := v == provedTotals && (a.rows > 1 || l.label != noLabel && l.emptied > 0)
+	isMostlySums := l.label != noLabel && m.isUnlikely() && m.equal > m.other
+	return v, isProved || isMostlySums || l.labelIsMisplaced
+}
+
+func (a *audit) judgeMatch(l look, m match) verdict {
+	l.ownCells = max(l.ownCells-m.disguised, 0)
 	switch {
 	case m.equal+m.zero+m.other == 0:
 		return plainRow
