@@ -65,6 +65,8 @@ type Cleaning struct {
 	Grouped bool `json:"grouped,omitempty"`
 	// Amounts carry a unit or an accountant's sign, as ($7.25) does.
 	Amounts bool `json:"amounts,omitempty"`
+	// MixedMarks means that one file has both decimal marks, and each number shows its own.
+	MixedMarks bool `json:"mixed_marks,omitempty"`
 	// Exponents means that some of a NUMBER's values, or a VARCHAR's JSON numbers, are written as 1.5e-3.
 	Exponents bool `json:"exponents,omitempty"`
 	// Typed dates and times come from a file's schema, not from text.
@@ -77,6 +79,8 @@ type Cleaning struct {
 	PackedUUIDs bool `json:"packed_uuids,omitempty"`
 	// NullTokens makes "", NA, N/A, NULL and \N null, in any case.
 	NullTokens bool `json:"null_tokens,omitempty"`
+	// DoubleDash adds -- to those.
+	DoubleDash bool `json:"double_dash,omitempty"`
 	// Trim removes spaces around the value.
 	Trim bool `json:"trim,omitempty"`
 	// Tabs removes tabs too.
@@ -89,6 +93,7 @@ func (r Reading) Extend(next Reading, t catalog.Type) Reading {
 	if t.Family == catalog.Number || t.Family == catalog.Float {
 		next.Decimals = r.extendDecimals(next.Decimals)
 		next.Grouped = next.Grouped || r.Grouped
+		next.MixedMarks = next.MixedMarks || r.MixedMarks
 		next.Amounts = next.Amounts || r.Amounts
 		next.Exponents = next.Exponents || r.Exponents
 	}
@@ -102,6 +107,7 @@ func (r Reading) Extend(next Reading, t catalog.Type) Reading {
 	}
 	if t.Family != catalog.Varchar && !t.Family.IsNested() {
 		next.NullTokens = next.NullTokens || r.NullTokens
+		next.DoubleDash = next.DoubleDash || r.DoubleDash
 		next.Trim = next.Trim || r.Trim
 		next.Tabs = next.Tabs || r.Tabs
 		next.Typed = next.Typed || r.Typed

@@ -44,6 +44,9 @@ func (n *Node) amount(text []byte, line int64) Forms {
 	if amount.LooseSign {
 		n.Clues |= LooseSign
 	}
+	if amount.Side != "" {
+		n.Clues |= Sided
+	}
 	return forms | Amount | when(amount.Negative, Negative)
 }
 

@@ -132,7 +132,7 @@ func isDigitLedWord(text []byte) bool {
 // isDottedWord spares most network addresses and versions any search: four groups of digits
 // are no date, and are thousands only if the last three have three digits each.
 func isDottedWord(text []byte) bool {
-	if len(text) > len("255.255.255.255") {
+	if len(text) > len("255.255.255.255") || text[len(text)-1] == '.' {
 		return false
 	}
 	dots, others := 0, 0
@@ -161,6 +161,9 @@ func (n *Node) otherSpelling(text []byte, line int64) Forms {
 	switch {
 	case (text[0] == '-' || text[0] == '+') && keyword(text[1:]) == NonFinite:
 		return NonFinite
+	case string(text) == spelling.DoubleDash:
+		n.Clues |= DoubleDash
+		return NullToken
 	case isMeasure(text):
 		return Measure
 	}

@@ -23,6 +23,9 @@ const (
 	NumberKeys                     // a Map whose keys are declared as whole numbers
 	Unsigned                       // a declared whole number above 2^63-1
 	UnitInFormat                   // a unit that a workbook's number format shows, and a load does not see
+	Sided                          // an Amount with CR or DR in place of a sign
+	DoubleDash                     // the NullToken --
+	LongDash                       // a Dash that is more than one hyphen
 )
 
 // Has reports whether c holds any of the given clues.
@@ -40,8 +43,10 @@ func wordClues(text []byte) Clues {
 		return NoDash
 	}
 	switch text = bytes.Trim(text, spelling.Padding); {
-	case len(bytes.TrimLeft(text, spelling.Dashes)) == 0:
+	case string(text) == "-":
 		return Dash
+	case len(bytes.TrimLeft(text, spelling.Dashes)) == 0:
+		return Dash | LongDash
 	case isDigit(text[0]), strings.IndexByte(spelling.NumberStarts, text[0]) >= 0 && countDigits(text) > 0:
 		return NoDash | Garbled
 	}

@@ -191,9 +191,21 @@ var specialStarts = func() (set [1 << 15 / 64]uint64) {
 		add(name)
 	}
 	for _, unit := range spelling.Units() {
-		for next := range 32 {
-			add(unit + string(rune(next)))
+		for _, start := range startsWith(unit) {
+			add(start)
 		}
 	}
 	return set
 }()
+
+// startsWith lists the first three bytes of the amounts that start with a unit.
+func startsWith(unit string) []string {
+	if len(unit) >= len("USD") {
+		return []string{unit}
+	}
+	var starts []string
+	for _, next := range []byte("0123456789.(+" + spelling.Minuses + spelling.Gaps) {
+		starts = append(starts, startsWith(unit+string([]byte{next}))...)
+	}
+	return starts
+}

@@ -14,7 +14,7 @@ type Forms uint64
 const (
 	Null      Forms = 1 << iota // JSON null, a bare empty field, or a null_if token
 	Empty                       // a quoted empty string, or only spaces
-	NullToken                   // NA, N/A, NULL or \N in any case
+	NullToken                   // NA, N/A, NULL or \N in any case, or --
 
 	Integer       // 42
 	Bit           // 0 or 1: an integer that a BOOLEAN also takes

@@ -61,7 +61,7 @@ func (n *Node) KnownAddress(window *Window) (length int, isWord bool) {
 	third, ends := takeLowest(ends)
 	length, _ = takeLowest(ends)
 	dotted := window[first] == '.' && window[second] == '.' && window[third] == '.'
-	if !dotted || first == 0 || length > min(n.Length.N, len("255.255.255.255")) {
+	if !dotted || first == 0 || length == third+1 || length > min(n.Length.N, len("255.255.255.255")) {
 		return 0, false
 	}
 	if oneIf(second == first+4)&oneIf(third == first+8)&oneIf(length == first+12) == 0 {

@@ -85,7 +85,7 @@ func overrideAttributes() map[string]schema.Attribute {
 			"`\"a.b\".c` for a key with a dot, `$3` for an unnamed column, `Male#2` for a repeated header."),
 		"aliases":       optionalStrings("The field's other names. A file may have any one of them."),
 		"type":          optionalString("The column's Snowflake type, such as `NUMBER(12,2)`."),
-		"format":        optionalString("The Snowflake format of the field's dates or times, such as `DD.MM.YYYY`."),
+		"format":        optionalString("The Snowflake format of the field's dates or times, such as `DD.MM.YYYY`; or `DR=-` for negative debits."),
 		"nullable":      optionalBool("`false` makes the column `NOT NULL`, and `true` drops `NOT NULL` from a live column."),
 		"comment":       optionalString("The column's comment."),
 		"previous_name": optionalString("The live column to rename to this one, keeping its data. A field of either name fills it.", nameLength),

@@ -77,10 +77,12 @@ func describeReading(r contract.Reading) string {
 	if r.Unit != "" {
 		text += ", in " + r.Unit
 	}
-	if r.DecimalMark == "," {
+	if r.MixedMarks {
+		text += ", with either decimal mark"
+	} else if r.DecimalMark == "," {
 		text += ", with a decimal comma"
 	}
-	if r.Grouped {
+	if r.Grouped && !r.MixedMarks {
 		text += ", with thousands separators"
 	}
 	if r.NullTokens {
@@ -119,7 +121,7 @@ func (f fitter) chooseText(values evidence.Forms) choice {
 			advise("use a view's expressions to convert it"))
 	case texts.Has(evidence.Code), !values.Has(typed), f.has(evidence.Quoted):
 	case f.hasOnlyDashes():
-		return f.doubt(misfitAt(finding.KeptAsText, f.seen.First(words), "dashes stand among numbers, dates or booleans").advise(dashAdvice, finding.NullIf))
+		return f.doubt(misfitAt(finding.KeptAsText, f.seen.First(words), "dashes stand among numbers, dates or booleans").advise(f.dashAdvice(), finding.NullIf))
 	case !texts.Has(words) || !f.hasStrayWords():
 	case f.hasGarbledValues():
 		return f.doubt(misfitAt(finding.KeptAsText, f.seen.First(words), "a few values have digits, but are no valid number, date or time").

@@ -92,7 +92,14 @@ var semicolonCases = []typeCase{
 	{"1.5|1.234", "NUMBER(38,9)", ""},
 	{"1,234|12", "VARCHAR", "decimal_separator"},
 	{"1.234|12", "VARCHAR", "decimal_separator"},
-	{"1,5|1.5", "VARCHAR", "decimal comma"},
+	{"1,5|1.5", "NUMBER(38,9)", ""},
+	{"1,5|1.5|1,234", "VARCHAR", "decimal comma"},
+	{"--|$5.00", "NUMBER(38,9)", ""},
+	{"—|5|6|7", "VARCHAR", `"—"`},
+	{"12.50 CR|3.00 DR", "VARCHAR", `format = "DR=-"`},
+	{"R 12|R 14", "VARCHAR", ""},
+	{"RM 101|RM 102", "VARCHAR", ""},
+	{"31 avril 2024", "VARCHAR", ""},
 }
 
 var jsonCases = []typeCase{

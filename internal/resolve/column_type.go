@@ -24,7 +24,7 @@ var fixedChoices = map[contract.Role]choice{
 func (r *resolver) fitter(d *draft) fitter {
 	return fitter{
 		column: d.Name, seen: d.seen, known: d.Reading, beside: r.orders,
-		conventions: r.Contract.Conventions, sizing: r.Settings.Sizing, allText: r.Settings.AllText,
+		conventions: r.Contract.Conventions, sizing: r.Settings.Sizing, allText: r.Settings.AllText, inPlace: r.InPlace,
 	}
 }
 
@@ -48,7 +48,7 @@ func (r *resolver) typeColumns() error {
 func (r *resolver) typeColumn(d *draft) {
 	earlier := d.Column
 	if d.override.Format != "" {
-		d.Reading.Given, _ = spelling.Canonical(d.override.Format) // Settings.Check has passed it
+		d.Reading.Given, _ = canonicalFormat(d.override.Format) // Settings.Check has passed it
 	}
 	live, isLive := r.live[d.Name]
 	switch {
@@ -75,7 +75,7 @@ func (r *resolver) typeColumn(d *draft) {
 }
 
 func (r *resolver) infer(d *draft) {
-	if d.Reading.Given != "" {
+	if side, _ := spelling.NegativeSide(d.Reading.Given); d.Reading.Given != "" && side == "" {
 		r.impose(d, typeForFormat(d.Reading.Given, d.seen))
 		return
 	}
@@ -188,6 +188,7 @@ func (r *resolver) keepSettled(d *draft, earlier contract.Reading) {
 	d.Reading.ZoneAdded, d.Reading.PackedUUIDs = now.ZoneAdded, now.PackedUUIDs
 	if !slices.Equal(r.Prior.Read.NullIf, r.Contract.Read.NullIf) {
 		d.Reading.NullTokens = d.Reading.NullTokens && hasNullTokens
+		d.Reading.DoubleDash = d.Reading.DoubleDash && hasNullTokens
 	}
 	d.Reading.Decimals = settledDecimals(earlier.Decimals, d.Reading.Decimals, d.Type)
 }

@@ -63,7 +63,7 @@ func (f fitter) refuseMarks() *Misfit {
 	given, known := f.conventions.DecimalSeparator, f.known.Decimals
 	onlyBeside := func(beside, own evidence.Forms) bool { return f.has(beside) && !f.has(own) && !known.BothMarks }
 	switch {
-	case f.has(evidence.TwoMarks):
+	case f.has(evidence.TwoMarks) && !f.mixesMarks():
 		return misfitAt(finding.UnclearDecimalMark, f.seen.First(evidence.TwoMarks), "some numbers have a decimal point and others a decimal comma")
 	case given == point && f.has(evidence.CommaOnly):
 		return f.unclearMark(evidence.CommaOnly, "a number has a decimal comma, against decimal_separator")
@@ -78,6 +78,12 @@ func (f fitter) refuseMarks() *Misfit {
 		return f.unclearMark(twoReadings, suggestsOtherMark)
 	}
 	return nil
+}
+
+// mixesMarks reports whether a file has both marks in the column, and no number that leaves its own in doubt.
+func (f fitter) mixesMarks() bool {
+	const doubtful = twoReadings | evidence.DottedQuad | evidence.Exponents
+	return f.has(evidence.TwoMarks) && !f.has(doubtful) && !f.inPlace
 }
 
 // commasOnlyGroup keeps the reading of a column that has had a decimal point, and whose type was given

@@ -23,6 +23,9 @@ func (f fitter) fitNumber(fit *typeFit) *Misfit {
 		return misfit
 	}
 	fit.Reading.Decimals, fit.Reading.Grouped = numbers.decimals, numbers.grouped
+	if f.mixesMarks() {
+		fit.Reading.MixedMarks, fit.Reading.Grouped = true, true // the other mark may group thousands
+	}
 	fit.Reading.Amounts = f.has(evidence.Amount)
 
 	t := fit.Type

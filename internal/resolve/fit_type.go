@@ -31,6 +31,8 @@ type fitter struct {
 	conventions contract.Conventions
 	sizing      Sizing
 	allText     bool
+	// inPlace means that one reading must serve for all files.
+	inPlace bool
 }
 
 // extend is fit, with a reading for both the earlier values and these.
@@ -59,12 +61,13 @@ func (f fitter) fit(t catalog.Type) typeFit {
 	}
 	if t.Family != catalog.Varchar && !t.Family.IsNested() {
 		fit.Reading.NullTokens = f.has(evidence.Empty | evidence.NullToken)
+		fit.Reading.DoubleDash = f.seen.Clues.Has(evidence.DoubleDash)
 		fit.Reading.Trim = f.has(evidence.Padded)
 		fit.Reading.Tabs = f.seen.Clues.Has(evidence.Tabbed)
 	}
 	fit.Misfit = f.check(&fit)
 	if fit.Misfit == nil {
-		fit.Misfit = cmp.Or(f.refuseCodes(&fit), f.refusePercentages(t), f.refuseUnits(t))
+		fit.Misfit = cmp.Or(f.refuseCodes(&fit), f.refusePercentages(t), f.refuseUnits(t), f.refuseSides(t))
 	}
 	return fit
 }
@@ -180,7 +183,7 @@ func (f fitter) refuse(forms evidence.Forms, t catalog.Type) *Misfit {
 	switch {
 	case !found.Has(evidence.Word | evidence.Flag), f.hasGarbledValues():
 	case f.hasOnlyDashes():
-		misfit = misfit.advise(dashAdvice, finding.NullIf)
+		misfit = misfit.advise(f.dashAdvice(), finding.NullIf)
 	case f.hasStrayWords():
 		misfit = misfit.advise(`set format = { null_if = [...] } if it stands for a missing value`, finding.NullIf)
 	}
@@ -221,7 +224,13 @@ func (f fitter) hasGarbledValues() bool {
 	return f.seen.Clues.Has(evidence.Garbled) || f.has(evidence.Measure)
 }
 
-const dashAdvice = `set format = { null_if = ["-"] }, with the dash as the file writes it, if it stands for a missing value`
+func (f fitter) dashAdvice() string {
+	dashes := `"-"`
+	if f.seen.Clues.Has(evidence.LongDash) {
+		dashes = `"-", "---", "–", "—"`
+	}
+	return "set format = { null_if = [" + dashes + "] }, with any spaces that the file has around a dash, if it stands for a missing value"
+}
 
 // hasOnlyDashes reports whether every word is a dash.
 func (f fitter) hasOnlyDashes() bool {

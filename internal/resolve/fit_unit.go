@@ -92,6 +92,17 @@ func (f fitter) refuseUnits(t catalog.Type) *Misfit {
 	return nil
 }
 
+// refuseSides leaves it to the user whether CR or DR is negative.
+func (f fitter) refuseSides(t catalog.Type) *Misfit {
+	side, _ := spelling.NegativeSide(f.known.Given)
+	if !isNumeric(t) || !f.seen.Clues.Has(evidence.Sided) || side != "" {
+		return nil
+	}
+	advice := fmt.Sprintf("set %s if debits are negative, as in a bank account, or %q if credits are",
+		finding.HCLOverride(f.column, "format = "+finding.HCLString(spelling.Debit.Format())), spelling.Credit.Format())
+	return misfitAt(finding.WrongKind, f.seen.First(evidence.Amount), "a number has CR or DR in place of a sign").advise(advice, finding.Overrides)
+}
+
 func (f fitter) wrongUnit(unit evidence.Unit, problem string) *Misfit {
 	misfit := misfitAt(finding.WrongKind, unit.At, problem)
 	misfit.WholeFile = f.seen.Clues.Has(evidence.UnitInFormat)

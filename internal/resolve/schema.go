@@ -50,12 +50,15 @@ type storedClues struct {
 	Tabbed     bool `json:"tabbed,omitempty"`
 	AlikeDates bool `json:"alike_dates,omitempty"`
 	NumberKeys bool `json:"number_keys,omitempty"`
+	Sided      bool `json:"sided,omitempty"`
+	DoubleDash bool `json:"double_dash,omitempty"`
 }
 
 func storeClues(node *evidence.Node) storedClues {
 	return storedClues{
 		LooseSign: node.Clues.Has(evidence.LooseSign), Twins: node.HasTwins(), NumberKeys: node.Clues.Has(evidence.NumberKeys),
 		Tabbed: node.Clues.Has(evidence.Tabbed), AlikeDates: node.HasOpenOrder() && !node.Clues.Has(evidence.UnlikeDates),
+		Sided: node.Clues.Has(evidence.Sided), DoubleDash: node.Clues.Has(evidence.DoubleDash),
 	}
 }
 
@@ -63,6 +66,7 @@ func (s storedClues) restore() (clues evidence.Clues) {
 	for clue, holds := range map[evidence.Clues]bool{
 		evidence.LooseSign: s.LooseSign, evidence.Twins: s.Twins, evidence.NumberKeys: s.NumberKeys,
 		evidence.Tabbed: s.Tabbed, evidence.UnlikeDates: !s.AlikeDates,
+		evidence.Sided: s.Sided, evidence.DoubleDash: s.DoubleDash,
 	} {
 		if holds {
 			clues |= clue

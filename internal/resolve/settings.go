@@ -85,7 +85,7 @@ func (s Settings) Check() error {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Overrides)) {
-		if _, err := spelling.Canonical(s.Overrides[name].Format); err != nil {
+		if _, err := canonicalFormat(s.Overrides[name].Format); err != nil {
 			errs = append(errs, fmt.Errorf("override %s: %w", name, err))
 		}
 		if s.Overrides[name].setsNothing() {
@@ -148,4 +148,12 @@ func (s Settings) renames() map[string]string {
 func (m MetadataColumns) columns() []contract.Column {
 	all := []contract.Column{{Role: contract.FileName, Name: m.FileName}, {Role: contract.RowNumber, Name: m.RowNumber}, {Role: contract.LoadTime, Name: m.LoadTime}}
 	return slices.DeleteFunc(all, func(c contract.Column) bool { return c.Name == "" })
+}
+
+// canonicalFormat checks an override's format, which is that of a date or says which side of an account is negative.
+func canonicalFormat(format string) (string, error) {
+	if side, _ := spelling.NegativeSide(format); side != "" {
+		return side.Format(), nil
+	}
+	return spelling.Canonical(format)
 }

@@ -22,14 +22,38 @@ const (
 	// Share is the unit of a workbook's percentages, which are stored as 0.125 for 12.5%. No text has it.
 	Share = "fractions of 1"
 	// Minuses are the signs that make an amount negative.
-	Minuses   = "-" + trueMinus
+	Minuses   = "-\u2013" + trueMinus
 	trueMinus = "\u2212"
 	// Gaps are the spaces that may stand between the pieces of an amount.
 	Gaps = " \u00a0\u202f"
 )
 
+const (
+	// abbreviations may end in a point, which is no part of the unit.
+	abbreviations = "kr Kr Rs Rp Fr SFr руб грн лв"
+	// wordlikeUnits need cents, since R 12 may be a road and RM 101 a room.
+	wordlikeUnits = "R RM"
+)
+
+// IsAbbreviation reports whether a unit may be written with a point after it.
+func IsAbbreviation(unit string) bool { return abbreviated[unit] }
+
+var abbreviated, wordlike = setOf(abbreviations), setOf(wordlikeUnits)
+
+func setOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
+// AbbreviationPattern admits an abbreviation, as its first group, with its point.
+func AbbreviationPattern() string { return WordPattern(strings.Fields(abbreviations)) + "[.]" }
+
 // units leaves out the currency codes that are more often words or names, such as ALL, TOP and AMD.
-var units = strings.Fields(Percent + " $ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₫ ₱ ₴ ₦ ฿ ￥ 円 元 R$ US$ A$ AU$ C$ CA$ HK$ MX$ NT$ NZ$ S$ CN¥ kr zł Kč " +
+var units = strings.Fields(Percent + " $ € £ ¥ ₹ ₩ ₽ ₺ ₪ ₫ ₱ ₴ ₦ ฿ ￥ 円 元 R$ US$ A$ AU$ C$ CA$ HK$ MX$ NT$ NZ$ S$ CN¥ zł Kč " +
+	"₡ ₸ ₼ ₾ ₵ AR$ S/ Ft lei Lei TL " + abbreviations + " " + wordlikeUnits + " " +
 	"AED ARS AUD BDT BGN BHD BRL CAD CHF CLP CNH CNY COP CZK DKK EGP EUR GBP GBX GHS HKD HRK HUF IDR ILS INR ISK JPY KES KRW KWD KZT " +
 	"LKR MXN MYR NGN NOK NZD OMR PEN PHP PKR PLN QAR RMB RON RSD RUB SAR SEK SGD THB TRY TWD UAH USD UYU VND XAF XOF ZAR BTC ETH USDC USDT")
 
@@ -52,7 +76,7 @@ var unitsByFirstByte = func() (filed [256][]string) {
 
 // amountEndings rule out most words by their last byte.
 var amountEndings = func() (endings byteSet) {
-	endings.add(anyDigit + ")" + Minuses + Gaps)
+	endings.add(anyDigit + ").Rr" + Minuses + Gaps)
 	for _, unit := range units {
 		endings.add(unit[len(unit)-1:])
 	}
@@ -67,6 +91,8 @@ type Amount struct {
 	Negative bool
 	// LooseSign means that there is no unit, and a sign that codes have too: (12), 12- or - 12.
 	LooseSign bool
+	// Side is Credit or Debit where that stands in place of a sign.
+	Side Side
 }
 
 // Read reports whether the whole text is a numeral in one of the frames.
@@ -74,6 +100,7 @@ func (a *Amount) Read(text []byte) bool {
 	if len(text) == 0 || !amountEndings.has(text[len(text)-1]) {
 		return false
 	}
+	text, a.Side = cutSide(text)
 	frame := make([]byte, 0, len("(UN)"))
 	for rest := trimGaps(text); len(rest) > 0; {
 		piece, length := a.readPiece(rest)
@@ -81,6 +108,9 @@ func (a *Amount) Read(text []byte) bool {
 			return false
 		}
 		frame, rest = append(frame, piece), trimGaps(rest[length:])
+	}
+	if a.Side != "" && (a.Negative || bytes.IndexByte(frame, 'S') >= 0) {
+		return false
 	}
 	a.LooseSign = a.Unit == "" && len(frame) > 1 && !bytes.HasPrefix(text, []byte(trueMinus))
 	hasCurrency := a.Unit != "" && a.Unit != Percent
@@ -98,10 +128,14 @@ func (a *Amount) readPiece(text []byte) (piece byte, length int) {
 		return 'N', length
 	}
 	for _, unit := range unitsByFirstByte[text[0]] {
-		if string(text[:min(len(text), len(unit))]) == unit {
-			a.Unit = unit
-			return 'U', len(unit)
+		if string(text[:min(len(text), len(unit))]) != unit {
+			continue
 		}
+		a.Unit = unit
+		if bytes.HasPrefix(text[len(unit):], []byte(".")) && IsAbbreviation(unit) {
+			return 'U', len(unit) + 1
+		}
+		return 'U', len(unit)
 	}
 	switch first, size := utf8.DecodeRune(text); {
 	case first == '(', first == ')':
@@ -119,7 +153,7 @@ func (a *Amount) readPiece(text []byte) (piece byte, length int) {
 	return 0, 0
 }
 
-// isCode picks out %20, CAD101 and + 33 612 345 678.
+// isCode picks out %20, CAD101, R 12 and + 33 612 345 678.
 func (a *Amount) isCode(text []byte) bool {
 	hasMark := bytes.ContainsAny(a.Numeral, ".,")
 	if a.Unit == "" {
@@ -129,7 +163,10 @@ func (a *Amount) isCode(text []byte) bool {
 	if a.Unit == Percent {
 		return bytes.Contains(afterUnit, a.Numeral)
 	}
-	endsInLetter := (a.Unit[len(a.Unit)-1]|0x20)-'a' < 26
+	if wordlike[a.Unit] {
+		return bytes.LastIndexAny(a.Numeral, ".,") != len(a.Numeral)-len(".00") || !hasMark
+	}
+	endsInLetter := isLetter(a.Unit[len(a.Unit)-1])
 	return endsInLetter && !hasMark && bytes.HasPrefix(afterUnit, a.Numeral)
 }
 
@@ -174,7 +211,8 @@ func CurrencyPattern() string {
 func ZeroPattern() string {
 	gaps := "[" + Gaps + "]*"
 	dash := gaps + "[" + Minuses + "]" + gaps
-	return gaps + "(" + CurrencyPattern() + dash + "|" + dash + CurrencyPattern() + ")" + gaps
+	currency := "(" + AbbreviationPattern() + "|" + CurrencyPattern() + ")"
+	return gaps + "(" + currency + dash + "|" + dash + currency + ")" + gaps
 }
 
 // NumeralPattern admits every numeral of an amount, and some whose separators are misplaced.
@@ -183,8 +221,8 @@ const NumeralPattern = `\.?\d([` + Separators + `]?\d)*`
 // AmountPattern admits every amount with a numeral, and some texts that are in none of the frames.
 func AmountPattern() string {
 	signs := "[" + Minuses + "+()" + Gaps + "]*"
-	side := signs + WordPattern(Units()) + "?" + signs
-	return side + NumeralPattern + side
+	around := signs + "(" + AbbreviationPattern() + "|" + WordPattern(Units()) + ")?" + signs
+	return around + NumeralPattern + around + "(" + Credit.Pattern() + "|" + Debit.Pattern() + ")?"
 }
 
 // FrameShape admits the amounts of one unit, or of none, once the numeral is made 0 and the gaps are gone.

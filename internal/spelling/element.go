@@ -156,13 +156,12 @@ func (e *Element) readNumber(text []byte) (length, value int) {
 }
 
 func (e *Element) readWord(text []byte) (length, value int) {
-	const lowerCase = 0x20
 	for _, w := range e.words {
 		if w.text[0] != text[0]|lowerCase {
 			continue
 		}
 		same := 1
-		for same < min(len(text), len(w.text)) && text[same]|lowerCase == w.text[same] {
+		for same < min(len(text), len(w.text)) && text[same]|lowerCase == w.text[same]|lowerCase { // which holds for é and É too
 			same++
 		}
 		if same == len(w.text) {

@@ -88,7 +88,7 @@ var (
 func formatsStartingWith(layout string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp {
 		formats := pattern(layout, func(e *Element) string { return regexp.QuoteMeta(e.name) })
-		return regexp.MustCompile("^" + strings.ReplaceAll(formats, "MON", "(MON|MMMM)"))
+		return regexp.MustCompile("(?i)^" + strings.ReplaceAll(formats, "MON", "(MON|MMMM)"))
 	})
 }
 
@@ -121,9 +121,11 @@ func DateSeparator(format string) string {
 	return ""
 }
 
-// NeedsConversion reports whether Snowflake cannot take a format as it is: a count, or one with a zone's name or an open order.
+// NeedsConversion reports whether Snowflake cannot take a format as it is: a count, or one with
+// a zone's name or an element of our own.
 func NeedsConversion(format string) bool {
-	return IsCount(format) || ZoneOf(format).Name != "" || strings.Contains(format, OpenOrder)
+	has := func(element string) bool { return strings.Contains(format, element) }
+	return IsCount(format) || ZoneOf(format).Name != "" || slices.ContainsFunc([]string{OpenOrder, ForeignMonth, ShortOffset}, has)
 }
 
 // IsISOTime reports whether a format is a time of day that ISO reads too.

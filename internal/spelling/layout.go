@@ -7,35 +7,53 @@ import "strings"
 // A layout is a Snowflake format in which [x] is optional and (x|y) is a choice.
 // To read another spelling of a date, add its layout here.
 var dates = []string{
-	"YYYY-(MM|MON)-DD",         // 2024-01-31, 2024-Jan-31
-	"YYYY/(MM|MON)/DD",         // 2024/01/31
-	"YYYY.(MM|MON).DD",         // 2024.01.31
-	"YYYY MON DD",              // 2024 Jan 31
-	`YYYY"年"MM"月"DD"日"`,        // 2024年1月31日
-	"??-??-" + year,            // 31-01-2024, 1-31-24
-	"??/??/" + year,            // 31/01/2024
-	"??.??." + year,            // 31.01.2024
-	"??. ??. " + year,          // 31. 1. 2024
-	"DD-MON-" + year,           // 31-Jan-2024
-	"DD/MON/" + year,           // 31/Jan/2024
-	"DD.MON." + year,           // 31.Jan.2024
-	"DD[.] MON[(.|,)] " + year, // 31 January 2024
-	"DDMON" + year,             // 31jan2024
-	"MON-DD-" + year,           // Jan-31-2024
-	"MON/DD/" + year,           // Jan/31/2024
-	"MON[.] DD[,] " + year,     // Jan. 31, 2024
+	"YYYY-(MM|MON)-DD",                      // 2024-01-31, 2024-Jan-31
+	"YYYY/(MM|MON)/DD",                      // 2024/01/31
+	"YYYY.(MM|MON).DD[.]",                   // 2024.01.31
+	"YYYY. MM. DD[.]",                       // 2024. 01. 31.
+	"YYYY MON DD",                           // 2024 Jan 31
+	`YYYY"年"MM"月"DD"日"`,                     // 2024年1月31日
+	`YYYY"년" MM"월" DD"일"`,                   // 2024년 1월 31일
+	"??-??-" + year,                         // 31-01-2024, 1-31-24
+	"??/??/" + year,                         // 31/01/2024
+	"??.??." + year,                         // 31.01.2024
+	"??. ??. " + year,                       // 31. 1. 2024
+	"DD-" + month + "[.]-" + year,           // 31-Jan-2024
+	"DD/" + month + "/" + year,              // 31/Jan/2024
+	"DD.MON." + year,                        // 31.Jan.2024
+	"DD[.] " + month + "[(.|,)] " + year,    // 31 January 2024, 31. Dez. 2024
+	"DD" + ordinal + " MON[,] " + year,      // 31st January 2024
+	`DD" de "` + month + `[.]" de "` + year, // 31 de enero de 2024
+	"DDMON" + year,                          // 31jan2024
+	"MON-DD-" + year,                        // Jan-31-2024
+	"MON/DD/" + year,                        // Jan/31/2024
+	"MON[.] DD[" + ordinal + "][,] " + year, // Jan. 31, 2024
 }
 
 const (
 	year        = "(YYYY|YY)"
+	month       = "(MON|" + ForeignMonth + ")"
+	ordinal     = `("st"|"nd"|"rd"|"th")`
 	weekday     = "DY[,] "
 	unixDay     = weekday + "MON DD "
-	beforeClock = `("T"|, | |:| - |" at ")`
+	beforeClock = `("T"|, | |:|;| - | / |" at ")`
 	seconds     = "[:SS[(.|,)FF]]"
 	clock       = "(HH24:MI" + seconds + "|HH12:MI" + seconds + "[( |\"\u202f\")]AM)"
 )
 
-var zone = `[ ](TZH[[:]TZM]|"` + strings.Join(zoneWords, `"|"`) + `")`
+var zone = "[ ]" + anyOf(
+	`TZH[[:]TZM][ "UTC"]`,                         // +01:00, +0000 UTC
+	`("GMT"|"UTC")(`+ShortOffset+`[:TZM]|TZHTZM)`, // GMT+1, GMT+0100
+	`"`+strings.Join(zoneWords, `"|"`)+`"`,
+)
+
+// Snowflake lacks these elements, so the text is rewritten for MON and TZH.
+const (
+	// ForeignMonth is a month's name in another language than English.
+	ForeignMonth = "MONTH"
+	// ShortOffset is the hours of an offset, which may have one digit.
+	ShortOffset = "TZO"
+)
 
 // moments returns the layout of every time, date and timestamp.
 func moments(dates []string) string {
@@ -63,10 +81,11 @@ var elements = []*Element{
 	number("SS", Sixtieth, 2, 0, 59, `[0-5]\d`),
 	number("FF", Fraction, 1, 0, 0, `\d+`),
 	number("TZH", Zone, 2, 0, 14, `(0\d|1[0-4])`).withSign(),
+	number(ShortOffset, Zone, 1, 0, 14, `(1[0-4]|0?\d)`).withSign(),
 	number("TZM", Zone, 2, 0, 59, `[0-5]\d`),
+	names(ForeignMonth, Month, "[^-0-9 .,/]+", foreignMonths),
 	// MON stands for long and short names alike, since May cannot tell them apart.
-	names("MON", Month, "[A-Za-z]+", "january|jan february|feb march|mar april|apr may june|jun july|jul "+
-		"august|aug september|sept|sep october|oct november|nov december|dec"),
+	names("MON", Month, "[A-Za-z]+", englishMonths),
 	names("DY", Filler, "[A-Za-z]+", "monday|mon tuesday|tue wednesday|wed thursday|thu friday|fri saturday|sat sunday|sun"),
 	names("AM", Filler, "[AaPp][Mm]", "am pm"),
 }

@@ -28,6 +28,8 @@ const (
 	Padding = " \t"
 	// Dashes often stand for a missing value.
 	Dashes = "-\u2013\u2014"
+	// DoubleDash is a null token, since unlike a single dash it is no accountant's zero.
+	DoubleDash = "--"
 )
 
 // Keywords, in any letter case. Flags are text that a BOOLEAN also takes.
@@ -45,7 +47,7 @@ const NumberPattern = `[+-]?(\d+(,\d\d)*([` + Separators + `]\d{3})*([.,]\d*)?|\
 var MeasurePattern = fmt.Sprintf(`[+-]?([%s][ -]*\d(.*\d)?|[0-9.,]+([%s]|[^ -~])\D{0,%d})`, Currencies, UnitStarts, LongestUnit)
 
 // KeywordPattern admits every keyword in lower case.
-var KeywordPattern = strings.ToLower(anyOf(WordPattern(Booleans), WordPattern(Flags), WordPattern(NullTokens), "[+-]?"+WordPattern(NonFinite)))
+var KeywordPattern = strings.ToLower(anyOf(WordPattern(Booleans), WordPattern(Flags), WordPattern(NullTokens), DoubleDash, "[+-]?"+WordPattern(NonFinite)))
 
 // WordPattern admits just the given words.
 func WordPattern(words []string) string {
@@ -100,3 +102,11 @@ func MayBeCode(decimal []byte) bool {
 	}
 	return fraction[0] != '0' || len(fraction) == 1
 }
+
+// Patterns for the numbers of a column that has both decimal marks, whatever stands around them.
+const (
+	// CommaMarkedPattern admits those whose mark is a comma, or whose points group thousands.
+	CommaMarkedPattern = `[^,]*,[^.,]*|.*[.].*[.].*`
+	// TwoReadingsPattern admits those such as 1,234.
+	TwoReadingsPattern = `[^0-9]*[1-9][0-9]{0,2}[.,][0-9]{3}[^0-9]*`
+)

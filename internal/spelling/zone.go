@@ -44,6 +44,9 @@ type NamedZone struct {
 
 // ZoneOf returns the zone that a format names.
 func ZoneOf(format string) NamedZone {
+	if strings.Contains(format, "TZ") {
+		return NamedZone{} // as in GMT+1, where the offset decides
+	}
 	for _, match := range quotedZone().FindAllStringSubmatch(format, -1) {
 		if name := match[1]; slices.Contains(zoneWords, name) {
 			return NamedZone{Name: name, Offset: cmp.Or(match[3], zoneOffsets[name]), Element: match[0]}

@@ -5,6 +5,37 @@ import (
 	"terraform-provider-inferred/internal/spelling"
 )
 
+// withPlainMarks returns text without the point of kr., with a sign for CR or DR, and with
+// one decimal mark, together with the conversion that is left to do.
+func (c conversion) withPlainMarks(value string) (conversion, string) {
+	cleaned := c.cleanText(value)
+	text := cleaned
+	if c.Amounts && (c.AnyUnit || spelling.IsAbbreviation(c.Unit)) {
+		text = regexpReplace(text, spelling.AbbreviationPattern(), `\1`)
+	}
+	if negative, positive := spelling.NegativeSide(c.Given); negative != "" {
+		const endOfAmount = "([^A-Za-z])" // not the I of IDR
+		text = regexpReplace(regexpReplace(text, endOfAmount+negative.Pattern()+"$", `\1-`), endOfAmount+positive.Pattern()+"$", `\1`)
+	}
+	if c.MixedMarks {
+		text, c.DecimalMark = c.withDecimalPoint(text), "."
+	}
+	if text == cleaned {
+		return c, value
+	}
+	c.from, c.Trim, c.Tabs, c.NullTokens, c.DoubleDash = FromText, false, false, false, false
+	return c, text
+}
+
+func (c conversion) withDecimalPoint(text string) string {
+	ungrouped := apply("REPLACE", matching(text, spelling.CommaMarkedPattern), "'.'", "''")
+	pointed := apply("NVL", apply("REPLACE", ungrouped, "','", "'.'"), text)
+	if c.strict {
+		return apply("NVL", spoil(matching(text, spelling.TwoReadingsPattern)), pointed)
+	}
+	return pointed
+}
+
 // amount converts money and percentages: it moves the sign to the front, and drops all but the digits and the mark.
 func (c conversion) amount(value string) string {
 	text, mark := c.cleanText(value), "."

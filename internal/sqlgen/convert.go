@@ -69,6 +69,9 @@ func (c conversion) render(value string, nullIf []string) string {
 		}
 		value = apply("NULLIF", value, literal)
 	}
+	if c.MixedMarks || c.Amounts {
+		c, value = c.withPlainMarks(value)
+	}
 	switch family := c.to.Family; {
 	case family == catalog.Varchar:
 		return c.text(value)
@@ -157,6 +160,9 @@ func (c conversion) trimmed(value string) string {
 // cleanText returns the value as text, without padding, and NULL for a null token.
 func (c conversion) cleanText(value string) string {
 	text := c.trimmed(value)
+	if c.DoubleDash {
+		text = apply("NULLIF", text, catalog.Literal(spelling.DoubleDash))
+	}
 	if c.NullTokens {
 		text = fmt.Sprintf("NULLIF(REGEXP_REPLACE(%s, %s, '', 1, 0, 'i'), '')", text, catalog.Literal("^"+spelling.WordPattern(spelling.NullTokens)+"$"))
 	}

@@ -15,6 +15,10 @@ func (c conversion) time(value string) string {
 	if c.Typed {
 		return c.typedTime(value, formats)
 	}
+	if slices.ContainsFunc(formats, hasForeignMonth) {
+		value, formats = inEnglish(c.asText(value), formats)
+		c.from = FromText
+	}
 	if len(formats) == 1 {
 		return c.inOneFormat(value, formats[0])
 	}
@@ -29,6 +33,23 @@ func (c conversion) time(value string) string {
 		result = apply("NVL", c.parse(matching(text, shapes[i]), format), result)
 	}
 	return result
+}
+
+func hasForeignMonth(format string) bool { return strings.Contains(format, spelling.ForeignMonth) }
+
+// inEnglish translates the months in a text, and returns the formats that then read it.
+func inEnglish(text string, formats []string) (translated string, english []string) {
+	for _, month := range spelling.Translations() {
+		if len(month.Foreign) > 0 {
+			names := catalog.Literal("([-/ ])" + spelling.WordPattern(month.Foreign))
+			text = fmt.Sprintf("REGEXP_REPLACE(%s, %s, %s, 1, 0, 'i')", text, names, catalog.Literal(`\1`+month.English))
+		}
+	}
+	for _, format := range formats {
+		english = append(english, strings.Replace(format, spelling.ForeignMonth, "MON", 1))
+	}
+	slices.Sort(english)
+	return text, slices.Compact(english)
 }
 
 func (c conversion) inOneFormat(value, format string) string {
@@ -101,6 +122,11 @@ func (c conversion) parse(text, format string) string {
 	if strings.Contains(format, "MON") || strings.Contains(format, "DY") {
 		zone.Name = zone.Name[:min(len(zone.Name), 3)]
 		text = regexpReplace(text, `([A-Za-z]{3})[A-Za-z]+`, `\1`) // both read three letters
+	}
+	if strings.Contains(format, spelling.ShortOffset) {
+		text = regexpReplace(text, `([TC])[+]([0-9]([^0-9]|$))`, `\1+0\2`) // after GMT or UTC
+		text = regexpReplace(text, `([TC])-([0-9]([^0-9]|$))`, `\1-0\2`)
+		format = strings.Replace(format, spelling.ShortOffset, "TZH", 1)
 	}
 	if zone.Name != "" {
 		text = fmt.Sprintf("REGEXP_REPLACE(%s, %s, %s, 1, 0, 'i')", text, catalog.Literal(zone.Name), catalog.Literal(zone.Offset))

@@ -36,7 +36,7 @@ const (
 // numeralOf is the SQL for the numeral of an amount, and for any other text as it is.
 func numeralOf(text string) string {
 	isAmount := "NOT " + regexpLike(text, spelling.NumberPattern) + " AND " + regexpLike(text, spelling.AmountPattern())
-	numeral := apply("REGEXP_SUBSTR", text, catalog.Literal(spelling.NumeralPattern))
+	numeral := apply("REGEXP_SUBSTR", regexpReplace(text, spelling.AbbreviationPattern(), ""), catalog.Literal(spelling.NumeralPattern))
 	return apply("IFF", isAmount, numeral, text)
 }
 
@@ -81,7 +81,7 @@ func shapeOf(text, numeral, core string) string {
 		when(regexpLike(lower, spelling.MomentPattern()), momentShape(text)),
 		when(regexpLike(lower, spelling.KeywordPattern), lower),
 		when(regexpLike(text, spelling.MeasurePattern), "'1 x'"),
-		when(regexpLike(text, "["+spelling.Dashes+"]+"), "'-'"),
+		when(regexpLike(text, "["+spelling.Dashes+"]+"), text),
 		when(regexpLike(text, `\d.*|[`+spelling.NumberStarts+`].*\d.*`)+" AND LENGTH("+text+") < 32", "'1x'"),
 		" ELSE '" + wordShape + "' END",
 	}, "")
@@ -109,7 +109,7 @@ func momentShape(text string) string {
 	maskedDate := apply("TRANSLATE", markedDay, "'0123456789#'", "'11111111112'")
 
 	// A day that its month may lack is left for evidence to judge.
-	monthEnd := beside(`(29|3[01])`, `0?2`, `feb`) + "|" + beside(`31`, `(0?[469]|11)`, `(apr|jun|sep|nov)`)
+	monthEnd := beside(`(29|3[01])`, `0?2`, spelling.MonthPattern(2)) + "|" + beside(`31`, `(0?[469]|11)`, spelling.MonthPattern(4, 6, 9, 11))
 	shape := apply("IFF", regexpLike(apply("LOWER", maskedClock), monthEnd), maskedClock, maskedDate)
 	return apply("REPLACE", shape, "'@'", maskedFraction)
 }

@@ -38,7 +38,7 @@ func (a *amount) parse(text []byte, mark byte) bool {
 		return false
 	}
 	a.scale = len(fraction) - exponent
-	if written.Negative {
+	if written.Negative || written.Side == spelling.Debit {
 		a.units.Neg(&a.units)
 	}
 	return true
