@@ -6,7 +6,7 @@ import (
 )
 
 // Searching a few fields is faster than hashing, and most nodes have only a few.
-const fieldsWorthAnIndex = 12
+const fieldsWorthAnIndex = 32
 
 // fieldIndex holds the places of a node's fields.
 type fieldIndex struct {

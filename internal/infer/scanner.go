@@ -141,7 +141,7 @@ func parallelismFor(file source.File) int {
 // leadFor is how many results may wait. Small files need more, to keep the workers busy.
 func leadFor(file source.File, parallelism int) int {
 	if file.Size <= smallFile {
-		return max(64, 2*parallelism)
+		return max(32, 2*parallelism)
 	}
 	return 2 * parallelism
 }

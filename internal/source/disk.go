@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
@@ -39,11 +38,14 @@ func (f File) LocalPath() (string, bool) {
 }
 
 func (d diskFile) open(context.Context) (io.ReadCloser, error) {
-	flags := os.O_RDONLY
-	if d.regular {
-		flags |= syscall.O_NONBLOCK // means nothing to such a file, and spares Go from switching it on and off
+	if d.regular && 0 < d.size && d.size < smallFile {
+		return d.openSmall()
 	}
-	file, err := os.OpenFile(d.path, flags, 0)
+	return d.openAny()
+}
+
+func (d diskFile) openAny() (io.ReadCloser, error) {
+	file, err := os.Open(d.path)
 	if err != nil {
 		return nil, readError(d.name, err)
 	}

@@ -62,6 +62,7 @@ func (r Resolver) List(ctx context.Context, patterns []string, maxFiles int, pro
 		if drained := errors.Is(err, ErrNoMatch) && slices.Contains(proven, pattern); err != nil && !drained {
 			return nil, false, err
 		}
+		files = slices.Grow(files, len(matches))
 		for _, file := range matches {
 			if !seen[file.Location()] {
 				seen[file.Location()] = true

@@ -19,7 +19,7 @@ func (t *fieldTable) lookup(name []byte) *path {
 		return nil
 	}
 	for at := maphash.Bytes(keySeeds[0], name); ; at++ {
-		if field := t.slots[at&uint64(len(t.slots)-1)]; field == nil || field.node.Key.Name == string(name) {
+		if field := t.slots[at&uint64(len(t.slots)-1)]; field == nil || field.name == string(name) {
 			return field
 		}
 	}
@@ -34,7 +34,7 @@ func (t *fieldTable) add(field *path) {
 		}
 		*t = larger
 	}
-	at, mask := maphash.String(keySeeds[0], field.node.Key.Name), uint64(len(t.slots)-1)
+	at, mask := maphash.String(keySeeds[0], field.name), uint64(len(t.slots)-1)
 	for t.slots[at&mask] != nil {
 		at++
 	}

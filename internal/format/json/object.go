@@ -67,7 +67,7 @@ func (s *scanner) field(p *path, start int, first bool) (field *path, i int) {
 			s.collapse(p)
 			return nil, s.entries(p, i, false)
 		}
-		field = s.addField(p, string(name))
+		field = s.addField(p, name)
 	}
 	if field.lead.length > 0 && field.lead.startsAt(s.data, start) && field.lead.endsAt(s.data, start) {
 		s.line = line + field.lead.lines

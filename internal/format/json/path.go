@@ -3,7 +3,6 @@ package json
 import (
 	"bytes"
 	"encoding/binary"
-	"sync"
 
 	"terraform-provider-inferred/internal/evidence"
 )
@@ -14,6 +13,7 @@ type path struct {
 
 	// As a field:
 	lead   lead
+	name   string
 	next   *path  // the field that last followed this one
 	seenIn uint64 // the parent's count of objects when this field was last seen
 
@@ -66,36 +66,25 @@ func (l *lead) set(text []byte, lines int64) {
 type tree struct {
 	root, ignored *path
 	slabs         []*slab
-	spare         []path // the rest of the last slab
+	taken         int // of the slabs' paths
 	paths         int
 }
 
 // Paths are allocated together, and reused from one small file to the next.
 type slab [16]path
 
-var spareSlabs = sync.Pool{New: func() any { return &slab{} }}
-
-// release gives up the paths, but not their evidence.
-func (t *tree) release() {
-	for _, used := range t.slabs {
-		for i := range used {
-			used[i] = path{fields: used[i].fields.emptied()}
-		}
-		spareSlabs.Put(used)
-	}
-	*t = tree{}
-}
-
-func newTree() (t tree) {
-	t.root = t.newPath(nil, &evidence.Node{})
-	return t
+// clear starts again with a new root. The paths keep their room and their names, which the next file is likely to repeat.
+func (t *tree) clear() {
+	*t = tree{slabs: t.slabs}
+	t.root = t.newPath(nil, evidence.NewNode(evidence.Key{}))
 }
 
 // reset forgets the evidence. It keeps the paths for the next chunk, unless they are many and
 // mostly did not recur in this one.
 func (t *tree) reset() {
 	if t.paths > evidence.MaxPaths/10 && 2*countSeen(t.root.node) < t.paths {
-		*t = newTree()
+		t.slabs = nil
+		t.clear()
 	}
 	t.root.node.Reset()
 }
@@ -112,19 +101,36 @@ func countSeen(n *evidence.Node) int {
 }
 
 func (t *tree) newPath(parent *path, node *evidence.Node) *path {
-	t.paths++
-	if len(t.spare) == 0 {
-		next := spareSlabs.Get().(*slab)
-		t.slabs, t.spare = append(t.slabs, next), next[:]
-	}
-	p := &t.spare[0]
-	t.spare = t.spare[1:]
-	p.node, p.parent, p.isMap = node, parent, node.Forms.Has(evidence.Map)
+	p := t.takePath(parent)
+	p.attach(node)
 	return p
 }
 
-func (t *tree) addField(p *path, name string) *path {
-	field := t.newPath(p, p.node.Field(evidence.Key{Name: name}))
+func (p *path) attach(node *evidence.Node) { p.node, p.isMap = node, node.Forms.Has(evidence.Map) }
+
+func (t *tree) takePath(parent *path) *path {
+	t.paths++
+	const perSlab = len(slab{})
+	if t.taken == len(t.slabs)*perSlab {
+		t.slabs = append(t.slabs, &slab{})
+	}
+	p := &t.slabs[t.taken/perSlab][t.taken%perSlab]
+	t.taken++
+	*p = path{parent: parent, name: p.name, lead: lead{rest: p.lead.rest[:0]}, fields: p.fields.emptied()}
+	return p
+}
+
+func (t *tree) addField(p *path, name []byte) *path {
+	field := t.takePath(p)
+	if field.name != string(name) {
+		field.name = string(name)
+	}
+	key := evidence.Key{Name: field.name}
+	if len(p.node.Fields) > p.fields.count { // a map's entries have merged into the node
+		field.attach(p.node.Field(key))
+	} else {
+		field.attach(p.node.AddField(key))
+	}
 	field.isField = true
 	p.fields.add(field)
 	return field

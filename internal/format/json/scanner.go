@@ -2,6 +2,7 @@ package json
 
 import (
 	"errors"
+	"sync"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/format/chunk"
@@ -39,8 +40,14 @@ type scanner struct {
 
 const failed = -1
 
+// spareScanners have read a file of one chunk, and lend their paths to the next.
+var spareScanners = sync.Pool{New: func() any { return &scanner{} }}
+
 func newScanner(r *reading) *scanner {
-	return &scanner{reading: r, hasNullIf: len(r.opts.NullIf) > 0, tree: newTree()}
+	s := spareScanners.Get().(*scanner)
+	*s = scanner{reading: r, hasNullIf: len(r.opts.NullIf) > 0, tree: s.tree}
+	s.clear()
+	return s
 }
 
 // Scan implements chunk.Scanner.
@@ -77,7 +84,15 @@ func (s *scanner) Commit(lineOffset int64) error {
 	s.hasWrappers = s.hasWrappers || s.chunkUnwrapped
 	s.skipped.add(s.chunkSkipped, lineOffset)
 	s.chunkSkipped = skipped{}
-	s.commitEvidence(lineOffset)
+	isWholeFile := s.records == nil && s.last
+	if isWholeFile {
+		s.handOverEvidence()
+	} else {
+		s.mergeEvidence(lineOffset)
+	}
+	if isWholeFile && s.err == nil { // an error may yet name a path
+		defer spareScanners.Put(s)
+	}
 	bound(s.records)
 	if fields := s.records.Fields; len(fields) > evidence.MaxColumns {
 		return s.tooManyColumns(fields[evidence.MaxColumns].First(^evidence.Forms(0)).Line)
@@ -90,15 +105,15 @@ func (s *scanner) Commit(lineOffset int64) error {
 	return err
 }
 
-func (s *scanner) commitEvidence(lineOffset int64) {
+func (s *scanner) handOverEvidence() {
+	s.records = s.root.node
+	if s.layout.keyed {
+		s.keys = new(s.entryKeys)
+	}
+}
+
+func (s *scanner) mergeEvidence(lineOffset int64) {
 	if s.records == nil {
-		if s.last { // the whole file was one chunk, so there is nothing to merge with
-			s.records, s.keys = s.root.node, new(s.entryKeys)
-			if s.err == nil { // an error may yet name a path
-				s.release()
-			}
-			return
-		}
 		s.records, s.keys = &evidence.Node{}, &evidence.Node{}
 	}
 	s.records.Merge(s.root.node, lineOffset)
