@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"strconv"
 )
 
@@ -85,7 +86,11 @@ func decimalSurvives(window *Window, start, whole, scale, exponent int) bool {
 	first := wordAt(window, start)&beforePoint | wordAt(window, start+1)&^beforePoint
 	sixteen := eightDigits(first)*1e8 + eightDigits(wordAt(window, start+9))
 	rest := eightDigits(wordAt(window, start+17) << (64 - 8*beyond))
-	return sixteen < powersOfTen[digitsPrintedOfFloat-beyond] && surelySurvives(sixteen*powersOfTen[beyond]+rest, scale-exponent)
+	digits := sixteen*powersOfTen[beyond] + rest
+	if sixteen >= powersOfTen[digitsPrintedOfFloat-beyond] {
+		return false
+	}
+	return plainlySurvives(digits, scale-exponent) || surelySurvives(digits, scale-exponent)
 }
 
 // powersOfFive end where three times one would overflow an int64.
@@ -96,6 +101,28 @@ var powersOfFive = func() (powers [27]int64) {
 	}
 	return powers
 }()
+
+// reciprocals holds the first 64 bits of one over each power of five, and 0 past those.
+var reciprocals = func() (first [len(powersOfFive) + 1]uint64) {
+	for i := 1; i < len(powersOfFive); i++ {
+		power := uint64(powersOfFive[i])
+		first[i], _ = bits.Div64(1<<(bits.Len64(power)-1), 0, power)
+	}
+	return first
+}()
+
+// plainlySurvives is surelySurvives without a division, for nearly all numbers of up to 17 digits.
+// It works out the number's first 64 bits. Those past a FLOAT's 53 are its distance from the nearest FLOAT.
+func plainlySurvives(digits uint64, scale int) bool {
+	const greatestError = 2
+	reciprocal := reciprocals[min(uint(scale), uint(len(powersOfFive)))]
+	zeros := bits.LeadingZeros64(digits | 1)
+	number, _ := bits.Mul64(digits<<(zeros&63), reciprocal)
+	kept := (54 - number>>63) & 63 // with a leading zero, if there is one
+	distance := magnitude(int64(number<<kept) >> kept)
+	halfOfLastDigit := int64(reciprocal >> 2 >> ((63 - zeros) & 63))
+	return distance+greatestError < halfOfLastDigit
+}
 
 // surelySurvives answers for digits/10^scale in a few steps, because files of printed floats ask
 // about every value. It leaves a rare case, and every loss, to survivesByPrinting.

@@ -218,8 +218,12 @@ func (p *part) in(window *Window) uint8 {
 // daysInAnyYear counts months from 0. It leaves 29 February to the complete rules.
 var daysInAnyYear = [256]uint8{31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
-// Fits reports whether the parts of a cell whose bytes are in range are valid.
-func (c *Calendar) Fits(cell *Window) bool {
-	day := c.day.in(cell)
-	return day < daysInAnyYear[c.month.in(cell)] && day < c.lastDay && c.hour.in(cell) < c.hours
+// HasDay and HasHour report whether the parts of a cell whose bytes are in range are valid. Apart, each is inlined.
+func (c *Calendar) HasDay(cell *Window) bool {
+	return c.day.in(cell) < min(daysInAnyYear[c.month.in(cell)], c.lastDay)
+}
+
+// HasHour is the other half of HasDay.
+func (c *Calendar) HasHour(cell *Window) bool {
+	return c.hour.weights == 0 || c.hour.in(cell) < c.hours
 }

@@ -49,7 +49,7 @@ func TestCellsOfAShapeAddNothingButCounts(t *testing.T) {
 				window[j] = [...]byte{low, shape.High[j], text[j], low + byte(random.IntN(int(shape.High[j]-low)+1))}[random.IntN(4)]
 				window[j] = min(max(window[j], low), shape.High[j])
 			}
-			if !shape.Calendar.Fits(&window) {
+			if !shape.Calendar.HasDay(&window) || !shape.Calendar.HasHour(&window) {
 				continue
 			}
 			matched++

@@ -1,31 +1,56 @@
 package evidence
 
-import "math/bits"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"terraform-provider-inferred/internal/spelling"
+)
 
 // Printed floats, ids and network addresses are common, but no Shape holds them. This file tells
 // when one would add nothing to a node but a count. Any doubt is left to the complete rules.
 
-// HasID is HasWord for a UUID or hash, whose first byte is a digit as often as a letter.
-func (n *Node) HasID(text []byte) bool {
-	return len(text) >= shortestID && len(text) <= n.Length.N && n.Clues.Has(NoDash) && isID(text)
+// LowestInID is above quotes, line ends and the commonest delimiters.
+const LowestInID = '-'
+
+// HasID is HasWord for the UUID or hash of that length that a window starts with. It also checks that no byte is below LowestInID.
+func (n *Node) HasID(window *Window, length int) bool {
+	if length < shortestID || length > min(n.Length.N, len(window)) || !n.Clues.Has(NoDash) {
+		return false
+	}
+	tooLow := func(at int) uint64 { return binary.LittleEndian.Uint64(window[at:]) - LowestInID*everyByte }
+	flags := tooLow(0) | tooLow(8) | tooLow(16) | tooLow(24) | tooLow(length-8)
+	for at := shortestID; at < length-8; at += 8 {
+		flags |= tooLow(at)
+	}
+	return flags&highBits == 0 && isID(window[:])
+}
+
+// HasNameOrStreet is HasWord for those that start like a date or a number, such as Mary or 12 High St.
+// They end in a letter and have no colon, as a date that ends in one would.
+func (n *Node) HasNameOrStreet(text []byte) bool {
+	if len(text) == 0 || !isLetter(text[len(text)-1]) || len(text) > n.Length.N || !n.Clues.Has(NoDash) {
+		return false
+	}
+	isName := isLetter(text[0]) && keyword(text) == 0
+	isStreet := n.Clues.Has(Garbled) && isDigitLedWord(text)
+	var amount spelling.Amount
+	return (isName || isStreet) && bytes.IndexByte(text, ':') < 0 && !amount.Read(text)
 }
 
 // KnownFloat returns the length of the number such as -0.8414709848078965 or 1.234567e+02 that
 // a window starts with, if such a cell would add nothing but a count, and otherwise 0.
 func (n *Node) KnownFloat(window *Window) int {
 	sign := oneIf(window[0] == '-')
-	whole := digitsInWord(wordAt(window, sign))
-	point := sign + whole
-	scale := digitsInWord(wordAt(window, point+1))
-	if scale == 8 {
-		scale += moreDigits(window, point+1)
-	}
+	point, end := pointAndEnd(window, sign)
+	whole, scale := point-sign, end-point-1
 	zeroPadded := oneIf(window[sign] == '0') & oneIf(whole > 1)
-	if window[point] != '.' || whole == 0 || zeroPadded != 0 {
+	if point == 8 || window[point&7] != '.' || whole == 0 || zeroPadded != 0 {
 		return 0
 	}
 
-	length, form, exponent := point+1+scale, PointDecimal, 0
+	length, form, exponent := end, PointDecimal, 0
 	if window[length&63]|0x20 == 'e' {
 		exponent, form = exponentAt(window, length), Exponent
 		length += len("e+02")
@@ -41,6 +66,20 @@ func (n *Node) KnownFloat(window *Window) int {
 		return 0
 	}
 	return length
+}
+
+// pointAndEnd finds the first two bytes after the sign that are no digits, the first within one word.
+// It reads only at fixed places, so that the next cell's place is known soon.
+func pointAndEnd(window *Window, sign int) (point, end int) {
+	others := nonDigits(wordAt(window, 0)) &^ (uint64(sign) << 7)
+	point = bits.TrailingZeros64(others) >> 3
+	if later := others & (others - 1); later != 0 {
+		return point, bits.TrailingZeros64(later) >> 3
+	}
+	if second := nonDigits(wordAt(window, 8)); second != 0 {
+		return point, 8 + bits.TrailingZeros64(second)>>3
+	}
+	return point, 16 + moreDigits(window, 8)
 }
 
 // exponentAt reads one such as e+02, and returns more than any node has for another.

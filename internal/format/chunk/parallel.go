@@ -66,6 +66,8 @@ type pipeline[S comparable] struct {
 	proven              atomic.Pointer[S]
 	inLongRecord        atomic.Bool
 	free, ordered, work chan *piece[S]
+	// rested holds the scanners that have been committed. The fewer there are, the less each has to learn.
+	rested chan Scanner[S]
 }
 
 func runParallel[S comparable](ctx context.Context, seq *sequence[S]) error {
@@ -76,6 +78,7 @@ func runParallel[S comparable](ctx context.Context, seq *sequence[S]) error {
 		free:     make(chan *piece[S], len(pieces)),
 		ordered:  make(chan *piece[S], len(pieces)),
 		work:     make(chan *piece[S], len(pieces)),
+		rested:   make(chan Scanner[S], len(pieces)),
 	}
 	p.proven.Store(new(seq.total.State))
 	for i := range pieces {
@@ -134,11 +137,14 @@ func (p *pipeline[S]) scan(ctx context.Context) {
 			p.guess(next)
 		}
 		next.done <- struct{}{}
+		runtime.Gosched() // the commit goes first, while this core still has the scanner in its cache
 	}
 }
 
 func (p *pipeline[S]) guess(next *piece[S]) {
-	if next.scanner == nil {
+	select {
+	case next.scanner = <-p.rested:
+	default:
 		next.scanner = p.job.NewScanner()
 	}
 	var err error
@@ -163,6 +169,10 @@ func (p *pipeline[S]) commit(ctx context.Context, seq *sequence[S]) error {
 		}
 		p.proven.Store(new(seq.total.State))
 		p.inLongRecord.Store(len(seq.pending) > longRecordChunks*p.job.Size)
+		if next.scanner != nil {
+			p.rested <- next.scanner
+			next.scanner = nil
+		}
 		next.leaveSeat()
 		p.free <- next
 	}

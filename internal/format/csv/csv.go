@@ -24,7 +24,7 @@ import (
 
 // Scan gathers the evidence of a delimited file.
 func Scan(ctx context.Context, in format.Input, opts format.Options) (*evidence.File, error) {
-	return scan(ctx, in, opts, chunk.DefaultSize)
+	return scan(ctx, in, opts, 0)
 }
 
 func scan(ctx context.Context, in format.Input, opts format.Options, chunkSize int) (*evidence.File, error) {
@@ -45,7 +45,7 @@ type source struct {
 	in        format.Input
 	opts      format.Options
 	locate    locator
-	chunkSize int
+	chunkSize int // 0 suits it to the table
 	footer    footer
 	opened    bool
 }

@@ -10,8 +10,7 @@ func shortField(word, delimiters uint64) (field uint64, length int) {
 	if stop == 0 {
 		return 0, 0
 	}
-	top := bits.TrailingZeros64(stop)
-	return word & throughBit(top), top>>3 + 1
+	return word & throughLowest(stop), bits.TrailingZeros64(stop)>>3 + 1
 }
 
 // expectDecimal takes a field, of that length with its ending, that holds a decimal which the node keeps.

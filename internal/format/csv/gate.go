@@ -9,6 +9,7 @@ import (
 // gate picks out, by their first bytes, the few rows that may be blank or strays.
 type gate struct {
 	filler     [256]bool // what may come before a row's first text
+	passes     [256]bool // what starts only rows of data
 	name       []byte    // how the header's first text starts
 	directives bool
 }
@@ -24,6 +25,9 @@ func newGate(s syntax, header []byte) (g gate) {
 		end++
 	}
 	g.name = header[:end]
+	for _, c := range []byte("0123456789") {
+		g.passes[c] = !g.filler[c] && (end == 0 || c != g.name[0])
+	}
 	return g
 }
 
@@ -34,7 +38,12 @@ func (g *gate) firstText(row []byte) []byte {
 	return row
 }
 
+// stops is small enough to be inlined, and passes most rows by their first byte.
 func (g *gate) stops(row []byte) bool {
+	return len(row) == 0 || !g.passes[row[0]] && g.looksCloser(row)
+}
+
+func (g *gate) looksCloser(row []byte) bool {
 	if row = g.firstText(row); len(row) == 0 || isLineEnd(row[0]) || row[0] == '#' && g.directives {
 		return true
 	}

@@ -9,13 +9,16 @@ import (
 // column is what the fast path has learned of one column.
 type column struct {
 	habit    habit
-	end      byte  // what follows its cells: the delimiter, or a line end
-	latest   class // of its cell in the current row
+	end      byte   // what follows its cells: the delimiter, or a line end
+	latest   class  // of its cell in the current row
+	ends     uint64 // end, in every byte
 	counts   [classes]int64
 	usual    *shape
 	shapes   *shapeSet // nil until there is one
 	node     *evidence.Node
 	decimals evidence.WordSet
+
+	idLength int
 
 	changes int64 // of the usual shape, in this chunk
 	// Learning a shape costs as much as many cells, so it waits, and longer after each failure.
@@ -35,6 +38,8 @@ const (
 	ids
 )
 
+func (h habit) isShaped() bool { return oneShape <= h && h <= keptDecimals }
+
 const firstWait, maxPatience = 64, 1024
 
 func (c *column) pace(learned bool) {
@@ -44,6 +49,14 @@ func (c *column) pace(learned bool) {
 		c.patience = min(2*c.patience+1, maxPatience)
 		c.wait = c.patience
 	}
+}
+
+func (c *column) endWith(end byte) { c.end, c.ends = end, uint64(end)*everyByte }
+
+// endIn sets the high bit of the first byte in a word that is the column's end. Later bits may be set by mistake.
+func (c *column) endIn(word uint64) uint64 {
+	word ^= c.ends
+	return (word - everyByte) &^ word & highBits
 }
 
 func (c *column) count(class class) {

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 
 	"terraform-provider-inferred/internal/evidence"
@@ -19,9 +20,15 @@ func (t *table) run(ctx context.Context, maxRows int64, size int, newScanner fun
 		Boundary:         t.boundary,
 		SkippedLines:     t.skippedLines(),
 		MaxRecords:       maxRows,
-		Size:             size,
+		Size:             cmp.Or(size, t.chunkSize()),
 		LongRecordRemedy: longRecordRemedy,
 	})
+}
+
+// chunkSize grows with the columns, each of which is merged after every chunk.
+func (t *table) chunkSize() int {
+	const perColumn = 1 << 10
+	return min(max(len(t.keys)*perColumn, chunk.DefaultSize/2), 2*chunk.DefaultSize)
 }
 
 var longRecordRemedy = finding.Remedy{

@@ -49,7 +49,7 @@ type scanner struct {
 	nullIf []string
 
 	delimiters uint64 // the delimiter in every byte
-	windows    int    // how many places in the chunk have a whole window after them
+	quotes     uint64 // likewise
 	novel      []novelCell
 	// watchesLines leaves rows of several lines to the reader, where lone quotes may have made them.
 	watchesLines bool
@@ -64,16 +64,17 @@ var spareScanners = sync.Pool{New: func() any { return &scanner{} }}
 func newScanner(t *table, all *findings) *scanner {
 	s, width := spareScanners.Get().(*scanner), len(t.keys)
 	*s = scanner{
-		table: t, all: all, nullIf: t.nullIf, delimiters: uint64(t.delimiter[0]) * everyByte,
+		table: t, all: all, nullIf: t.nullIf, delimiters: uint64(t.delimiter[0]) * everyByte, quotes: uint64(t.quote) * everyByte,
 		reader:  reader{syntax: t.syntax, fields: slices.Grow(s.reader.fields[:0], width)},
 		columns: slices.Grow(s.columns[:0], width)[:width],
 		novel:   slices.Grow(s.novel[:0], width),
 	}
 	s.records = t.outline.NewRecords()
 	for i := range s.columns {
-		s.columns[i] = column{node: s.records.Fields[i], end: t.delimiter[0], wait: firstWait}
+		s.columns[i] = column{node: s.records.Fields[i], wait: firstWait}
+		s.columns[i].endWith(t.delimiter[0])
 	}
-	s.columns[len(s.columns)-1].end = '\n'
+	s.columns[len(s.columns)-1].endWith('\n')
 	return s
 }
 

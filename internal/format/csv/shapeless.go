@@ -7,7 +7,7 @@ import (
 	"terraform-provider-inferred/internal/evidence"
 )
 
-// This file is the fast path for unquoted floats, network addresses and ids, which have no shapes.
+// This file is the fast path for words, and for unquoted floats, network addresses and ids, which have no shapes.
 
 // wordsBeforeID says which word of a chunk is checked for being an id. One is enough.
 const wordsBeforeID = 8
@@ -23,8 +23,8 @@ func (s *scanner) expectShapeless(c *column, start, end int) bool {
 		c.habit = floats
 	case address == end-start:
 		c.habit = addresses
-	case c.node.HasID(data[start:end]):
-		c.habit = ids
+	case c.node.HasID(window, end-start) && s.table.delimiter[0] < evidence.LowestInID && s.table.quote < evidence.LowestInID:
+		c.habit, c.idLength = ids, end-start
 	}
 	return c.habit != before
 }
@@ -52,25 +52,53 @@ func mayBeShapeless(text string) bool {
 	return strings.Contains(text, ".") || len(text) > longerThanAnyNullWord
 }
 
-// skimLabel counts a known address or id and returns its length, or else 0.
-func (s *scanner) skimLabel(c *column, w *window, pos int) int {
-	if c.habit == addresses {
-		length, isWord := c.node.KnownAddress((*evidence.Window)(w[:]))
-		if length == 0 || w[length] != c.end {
-			return 0
-		}
-		if isWord {
-			c.count(knownWord)
-		} else {
-			c.count(knownValue)
-		}
-		return length
+// Each of the following counts a known cell at the start of a text and returns its length with its ending, or else 0.
+
+func (c *column) skimFloat(w *evidence.Window) int {
+	length := c.node.KnownFloat(w)
+	if length == 0 || w[length&63] != c.end {
+		return 0
 	}
-	data := s.reader.data
-	end := nextStop(data, pos, s.delimiters)
-	if end == len(data) || data[end] != c.end || !c.node.HasID(data[pos:end]) || w[0] == s.reader.quote || w[0] == '[' {
+	c.count(knownValue)
+	return length + 1
+}
+
+func (c *column) skimAddress(w *evidence.Window) int {
+	length, isWord := c.node.KnownAddress(w)
+	if length == 0 || w[length] != c.end {
+		return 0
+	}
+	if isWord {
+		c.count(knownWord)
+	} else {
+		c.count(knownValue)
+	}
+	return length + 1
+}
+
+func (s *scanner) skimID(c *column, text []byte) int {
+	if text[c.idLength] != c.end || !c.node.HasID((*evidence.Window)(text), c.idLength) || text[0] == '[' {
+		return s.skimWord(c, text)
+	}
+	c.count(knownWord)
+	return c.idLength + 1
+}
+
+func (s *scanner) skimWord(c *column, text []byte) int {
+	if len(s.nullIf) > 0 || s.reader.escape != 0 {
+		return 0
+	}
+	word, end, exact := text, 0, true
+	switch first := text[0]; {
+	case first == s.reader.quote && first != 0:
+		word, end, exact = rawQuoted(text, 0)
+	case first != '[':
+		end = nextStop(text, 0, s.delimiters)
+		word = text[:end]
+	}
+	if end == len(text) || text[end] != c.end || !c.node.HasWord(word) && !(exact && c.node.HasNameOrStreet(word)) {
 		return 0
 	}
 	c.count(knownWord)
-	return end - pos
+	return end + 1
 }

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"encoding/binary"
-	"math/bits"
 
 	"terraform-provider-inferred/internal/evidence"
 )
@@ -50,12 +49,16 @@ func (s *shape) startMatches(w *window) bool {
 	return s.words[0].outside(binary.LittleEndian.Uint64(w[:]))|s.words[1].outside(binary.LittleEndian.Uint64(w[8:])) == 0
 }
 
+// The rest of a shape is compared in parts, each of which is inlined.
+func (s *shape) outsideMiddle(w *window) uint64 { return s.words[2].outside(wordAt(w, 2)) }
+
+func (s *shape) outsideEnd(w *window) uint64 {
+	return s.words[3].outside(binary.LittleEndian.Uint64(w[24:])) | s.words[4].outside(binary.LittleEndian.Uint64(w[32:]))
+}
+
 func (s *shape) restMatches(w *window) bool {
-	outside := s.words[2].outside(wordAt(w, 2))
-	if s.length > 24 {
-		outside |= s.words[3].outside(wordAt(w, 3)) | s.words[4].outside(wordAt(w, 4))
-	}
-	return outside == 0 && s.calendar.Fits((*evidence.Window)(w[s.quotes&1:]))
+	cell := (*evidence.Window)(w[s.quotes&1:])
+	return s.outsideMiddle(w)|s.outsideEnd(w) == 0 && s.calendar.HasDay(cell) && s.calendar.HasHour(cell)
 }
 
 func (s *shape) set(at int, low, high byte) {
@@ -119,6 +122,9 @@ const digitBits = 0x10 * everyByte
 // throughBit is the mask of a word's bits up to and including one.
 func throughBit(top int) uint64 { return 2<<(top&63) - 1 }
 
+// throughLowest is the mask of a word's bits up to and including the lowest that is set.
+func throughLowest(word uint64) uint64 { return word ^ (word - 1) }
+
 func shortSlot(word, used uint64) uint64 { return used &^ (word & digitBits) * mix >> (64 - shortBits) }
 
 // shortClass returns the class of the field in the used bits of a word, if its shape is cached.
@@ -173,30 +179,30 @@ func withoutDigits(word uint64) uint64 { return word &^ (word >> 4 & everyByte *
 // find returns the shape of a field of that length, its ending included, or nil.
 func (set *shapeSet) find(w *window, length int) *shape {
 	s := *set.slot(w, length)
-	for s != nil && (int(s.length) != length || !s.startMatches(w) || !s.restMatches(w)) {
+	for s != nil && (int(s.length) != length || !s.startMatches(w) || !s.simple && !s.restMatches(w)) {
 		s = s.next
 	}
 	return s
 }
 
-// longerClass is shortClass for a field that has no stop in its first word. It also returns the length, with the ending.
-func (set *shapeSet) longerClass(w *window, delimiters uint64) (_ class, length int) {
-	if stop := stops(wordAt(w, 1), delimiters); stop != 0 {
-		top := bits.TrailingZeros64(stop)
-		known := *set.mediumSlot(w, throughBit(top))
-		if known != nil && known.startMatches(w) && (known.simple || known.restMatches(w)) {
-			return known.class, top>>3 + 9
-		}
-		return novel, 0
+// skimUncached counts a field of a known shape that the caches cannot hold: a long one, or one with
+// a delimiter inside quotes. It returns the length with the ending, or else 0.
+func (s *scanner) skimUncached(c *column, w *window) int {
+	const longestCached = 16
+	toStop := nextStop(w[:], 0, s.delimiters) + 1
+	length := toStop
+	if w[0] == s.reader.quote {
+		length = nextStop(w[:], 1, s.quotes) + len(`",`)
 	}
-	length = nextStop(w[:], 16, delimiters) + 1
-	if length > longestShape {
-		return novel, 0
+	if length == toStop && length <= longestCached || length > longestShape {
+		return 0
 	}
-	if known := set.find(w, length); known != nil {
-		return known.class, length
+	known := c.shapes.find(w, length)
+	if known == nil {
+		return 0
 	}
-	return novel, 0
+	c.count(known.class)
+	return length
 }
 
 // add reports whether the set has gained from a shape. It replaces one that differs only in its

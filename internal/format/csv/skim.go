@@ -19,12 +19,11 @@ type novelCell struct {
 
 func (s *scanner) skim(limit int64) (rows int64) {
 	r := &s.reader
-	// One byte must mark a field's end, and never be taken for a digit.
-	isMarked := len(r.delimiter) == 1 && !isDigit(r.delimiter[0])
+	// One byte must mark a field's end, and never be taken for a digit or for the padding of a word.
+	isMarked := len(r.delimiter) == 1 && !isDigit(r.delimiter[0]) && r.delimiter[0] != 0
 	if !isMarked || s.isShort || s.table.matching != nil {
 		return 0
 	}
-	s.windows = max(len(r.data)-len(window{})+1, 0)
 	pos, lastRow := r.pos, 0
 	for ; rows < limit && !s.table.gate.stops(r.data[pos:]); rows++ {
 		end, taken := s.skimRow(pos)
@@ -48,58 +47,93 @@ func (s *scanner) skim(limit int64) (rows int64) {
 }
 
 // skimRow returns where the line end is or else -1, and how many cells it has counted.
-// For each cell it tries the likeliest shape, and only then calls skimCell.
+// For each cell it tries the column's habit, and only then calls skimCell.
 func (s *scanner) skimRow(pos int) (end, taken int) {
-	for i := range s.columns {
-		c := &s.columns[i]
-		if uint(pos) >= uint(s.windows) {
+	data, columns := s.reader.data, s.columns
+	for i := 0; i < len(columns); i++ {
+		if columns[i].habit.isShaped() {
+			cells, left := skimShaped(columns[i:], data[pos:])
+			if i, pos = i+cells, len(data)-left; i >= len(columns) {
+				break
+			}
+		}
+		if len(data)-pos < len(window{}) {
 			return -1, i
 		}
-		w := (*window)(s.reader.data[pos : pos+len(window{})])
-		switch first := wordAt(w, 0); c.habit {
-		case oneShape:
-			if known := c.usual; known.startMatches(w) && (known.simple || known.restMatches(w)) {
-				c.count(known.class)
-				pos += int(known.length)
-				continue
-			}
-		case keptDecimals:
-			if field, length := shortField(first, s.delimiters); c.decimals.Has(field) {
-				c.count(knownValue)
-				pos += length
-				continue
+		c, text, length := &columns[i], data[pos:], 0
+		switch c.habit {
+		case noShapes:
+			if c.counts[knownWord] > wordsBeforeID {
+				length = s.skimWord(c, text)
 			}
 		case floats:
-			if length := c.node.KnownFloat((*evidence.Window)(w[:])); length > 0 && w[length] == c.end {
-				c.count(knownValue)
-				pos += length + 1
-				continue
-			}
-		case addresses, ids:
-			if length := s.skimLabel(c, w, pos); length > 0 {
-				pos += length + 1
-				continue
-			}
+			length = c.skimFloat((*evidence.Window)(text))
+		case addresses:
+			length = c.skimAddress((*evidence.Window)(text))
+		case ids:
+			length = s.skimID(c, text)
 		case manyShapes:
-			// The next place comes from the text and not from the shape, so that it need not wait for the lookup.
-			if stop := stops(first, s.delimiters); stop != 0 {
-				top := bits.TrailingZeros64(stop)
-				if class := c.shapes.shortClass(first, throughBit(top)); class != novel {
-					c.count(class)
-					pos += top>>3 + 1
-					continue
-				}
-			} else if class, length := c.shapes.longerClass(w, s.delimiters); class != novel {
-				c.count(class)
-				pos += length
-				continue
-			}
+			length = s.skimUncached(c, (*window)(text))
+		case oneShape, keptDecimals:
 		}
-		if pos = s.skimCell(c, pos, i); pos < 0 {
+		if length > 0 {
+			pos += length
+		} else if pos = s.skimCell(c, pos, i); pos < 0 {
 			return -1, i
 		}
 	}
-	return pos - 1, len(s.columns)
+	return pos - 1, len(columns)
+}
+
+// skimShaped counts cells for as long as they have the shapes that their columns expect, and returns
+// how many, and the bytes that are left. It calls nothing, so that all it needs stays in registers.
+func skimShaped(columns []column, text []byte) (cells, left int) {
+	for i := range columns {
+		c := &columns[i]
+		if len(text) < len(window{}) {
+			return i, len(text)
+		}
+		w, known := (*window)(text), c.usual
+		if c.habit != oneShape {
+			if !c.habit.isShaped() {
+				return i, len(text)
+			}
+			// The next place comes from the text and not from the shape, so that it need not wait for the lookup.
+			if end := c.endIn(wordAt(w, 0)); end != 0 {
+				used, class := throughLowest(end), knownValue
+				if c.habit == manyShapes {
+					class = c.shapes.shortClass(wordAt(w, 0), used)
+				} else if !c.decimals.SurelyHas(wordAt(w, 0) & used) {
+					class = novel
+				}
+				if class == novel {
+					return i, len(text)
+				}
+				c.count(class)
+				text = text[bits.TrailingZeros64(end)>>3&7+1:]
+				continue
+			}
+			if c.habit != manyShapes {
+				return i, len(text)
+			}
+			known = *c.shapes.mediumSlot(w, throughLowest(c.endIn(wordAt(w, 1))))
+		}
+		if known == nil || !known.startMatches(w) {
+			return i, len(text)
+		}
+		if !known.simple {
+			cell := (*evidence.Window)(w[known.quotes&1:])
+			if known.length > 16 && known.outsideMiddle(w) != 0 || known.length > 24 && known.outsideEnd(w) != 0 {
+				return i, len(text)
+			}
+			if !known.calendar.HasDay(cell) || !known.calendar.HasHour(cell) {
+				return i, len(text)
+			}
+		}
+		c.count(known.class)
+		text = text[known.length&63:]
+	}
+	return len(columns), len(text)
 }
 
 // skimCell counts any cell, and returns where the next one starts, or -1.
@@ -109,7 +143,8 @@ func (s *scanner) skimCell(c *column, pos, index int) int {
 	if end >= len(data) || data[end] != c.end {
 		return s.skimRare(pos, index)
 	}
-	if c.node.HasWord(text) && (len(s.nullIf) == 0 || exact && !isListed(text, s.nullIf)) {
+	isKnownWord := c.node.HasWord(text) || exact && c.node.HasNameOrStreet(text)
+	if isKnownWord && (len(s.nullIf) == 0 || exact && !isListed(text, s.nullIf)) {
 		if c.habit == noShapes && c.counts[knownWord] == wordsBeforeID {
 			s.expectShapeless(c, pos, end)
 		}
@@ -145,7 +180,7 @@ func (s *scanner) skimRare(pos, index int) int {
 	if fault != noFault || end == len(r.data) || isLineEnd(r.data[end]) != (index == len(s.columns)-1) {
 		return -1
 	}
-	if c.end = r.data[end]; c.node.HasWord(f.text) && !isListed(f.text, s.nullIf) {
+	if c.endWith(r.data[end]); c.node.HasWord(f.text) && !isListed(f.text, s.nullIf) {
 		c.count(knownWord)
 		return end + 1
 	}
