@@ -90,13 +90,23 @@ func (c *cache) keep(file source.File, q question, result Scanned) (kept bool) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.nodes >= cachedNodes {
+	nodes := countNodes(result.File.Records)
+	if c.nodes >= roomFor(file, nodes) {
 		return false
 	}
 	key := fileKey(file) + q.settings
 	c.answers[key] = append(c.answers[key], answer{result.File, q.exact})
-	c.nodes += countNodes(result.File.Records)
+	c.nodes += nodes
 	return true
+}
+
+// roomFor is less for a local file that is smaller than its evidence, and so costs little to read again.
+func roomFor(file source.File, nodes int) int {
+	const bytesPerNode = 500
+	if _, isLocal := file.LocalPath(); isLocal && file.Size < int64(nodes)*bytesPerNode {
+		return cachedNodes / 4
+	}
+	return cachedNodes
 }
 
 func countNodes(node *evidence.Node) int {
