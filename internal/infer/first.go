@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/evidence"
@@ -16,7 +16,7 @@ import (
 // firstSample detects the dialect of each file. Where they disagree, it settles one between
 // them and reads them again by that, as later files will be read.
 func (g *gathering) firstSample(ctx context.Context) (*evidence.Sample, error) {
-	votes := &poll{byTraits: map[string]*candidate{}}
+	votes := &poll{byTraits: map[traits]*candidate{}}
 	sample, err := g.merge(ctx, nil, votes)
 	if err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (g *gathering) sampleOfNewType(ctx context.Context) *evidence.Sample {
 // poll counts the ways in which a table's first files are written.
 type poll struct {
 	candidates []*candidate // in the order of the files
-	byTraits   map[string]*candidate
+	byTraits   map[traits]*candidate
 	// unclear is the first doubt about a header, which the other files may settle.
 	unclear error
 	// plain names a file that cannot be an object keyed by id.
@@ -85,31 +85,42 @@ func (p *poll) count(file *evidence.File) {
 	if p.plain == "" && file.Keys == nil && !couldBeKeyed(file) {
 		p.plain = file.Name
 	}
-	traits := traitsOf(file)
-	if p.byTraits[traits] == nil {
+	shown := traitsOf(file)
+	if p.byTraits[shown] == nil {
 		outline := *file
 		outline.Records = &evidence.Node{Forms: file.Records.Forms}
 		for _, key := range file.Records.FieldKeys() {
 			outline.Records.Field(key)
 		}
-		p.byTraits[traits] = &candidate{File: &outline}
-		p.candidates = append(p.candidates, p.byTraits[traits])
+		p.byTraits[shown] = &candidate{File: &outline}
+		p.candidates = append(p.candidates, p.byTraits[shown])
 	}
-	p.byTraits[traits].files++
+	p.byTraits[shown].files++
 }
 
-func traitsOf(file *evidence.File) string {
+// traits tell one candidate from another.
+type traits struct {
+	dialect                 evidence.Dialect
+	hasTitles, quoteAssumed bool
+	names                   xxh3.Uint128
+}
+
+func traitsOf(file *evidence.File) traits {
 	d := file.Dialect
-	traits := []string{
-		string(d.Type), d.Quote, d.Escape, d.RecordsPath, string(d.Log), strconv.FormatBool(d.PlainFooter),
-		strconv.FormatBool(d.Header), strconv.FormatBool(d.ArrayRecords), strconv.FormatBool(d.SkipLines > 0), strconv.FormatBool(file.QuoteAssumed),
+	t := traits{hasTitles: d.SkipLines > 0, quoteAssumed: file.QuoteAssumed}
+	t.dialect = evidence.Dialect{
+		Type: d.Type, Quote: d.Quote, Escape: d.Escape, RecordsPath: d.RecordsPath, Log: d.Log,
+		PlainFooter: d.PlainFooter, Header: d.Header, ArrayRecords: d.ArrayRecords,
 	}
 	if d.Type == evidence.CSV {
+		var names xxh3.Hasher
 		for _, field := range file.Records.Fields {
-			traits = append(traits, field.Key.Name)
+			_, _ = names.WriteString(field.Key.Name) // a hash never fails
+			_, _ = names.WriteString("\x00")
 		}
+		t.names = names.Sum128()
 	}
-	return strings.Join(traits, "\x00")
+	return t
 }
 
 func couldBeKeyed(file *evidence.File) bool {

@@ -116,8 +116,10 @@ func (f fitter) fitText(fit *typeFit) *Misfit {
 	fit.Reading.Exponents = f.has(evidence.Exponent) && f.has(evidence.Respelled)
 	fit.Reading.PackedUUIDs = f.has(evidence.PackedUUID) && !f.known.HexUUIDs
 	longest := f.seen.Length
-	problem := fmt.Sprintf("a text of %d characters does not fit %s", longest.N, fit.Type.SQL())
-	if longest.N <= fit.Type.Length && (f.has(evidence.DeclaredText|evidence.Nested) || f.declared()) {
+	var problem string
+	if longest.N > fit.Type.Length {
+		problem = fmt.Sprintf("a text of %d characters does not fit %s", longest.N, fit.Type.SQL())
+	} else if f.has(evidence.DeclaredText|evidence.Nested) || f.declared() {
 		longest = evidence.Maximum{N: catalog.DefaultVarcharLength, At: f.seen.First(evidence.Values)}
 		problem = "values of any length may not fit " + fit.Type.SQL()
 	}

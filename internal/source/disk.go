@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
+	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/sync/errgroup"
@@ -45,7 +46,11 @@ func (d diskFile) open(context.Context) (io.ReadCloser, error) {
 }
 
 func (d diskFile) openAny() (io.ReadCloser, error) {
-	file, err := os.Open(d.path)
+	flags := os.O_RDONLY
+	if d.regular {
+		flags |= syscall.O_NONBLOCK // means nothing to such a file, and spares Go from switching it on and off
+	}
+	file, err := os.OpenFile(d.path, flags, 0)
 	if err != nil {
 		return nil, readError(d.name, err)
 	}

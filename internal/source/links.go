@@ -36,7 +36,9 @@ func (t *linkedTree) resolve(folder string) string {
 		return known
 	}
 	resolved := filepath.Join(t.root, folder)
-	if target, err := filepath.EvalSymlinks(resolved); err == nil { // reading it reports the error
+	if info, err := os.Lstat(resolved); err == nil && info.IsDir() && path.Clean(folder) != "." {
+		resolved = t.resolve(path.Dir(path.Clean(folder))) + info.Name() // which spares a walk from the top for each partition
+	} else if target, err := filepath.EvalSymlinks(resolved); err == nil { // reading it reports the error
 		resolved = target
 	}
 	const separator = string(filepath.Separator)

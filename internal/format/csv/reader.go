@@ -83,6 +83,17 @@ func (r *reader) next() fault {
 	}
 }
 
+// likelyWidth is the width of the latest record, or before the first a guess at it.
+func (r *reader) likelyWidth() int {
+	const longestGuessed = 64 << 10
+	width := r.width
+	if width == 0 {
+		line, _, _ := bytes.Cut(r.data[r.pos:min(r.pos+longestGuessed, len(r.data))], []byte{'\n'})
+		width = bytes.Count(line, []byte(r.delimiter)) + 1
+	}
+	return min(width, evidence.MaxColumns)
+}
+
 // takePlainFields is a shortcut through the fields that are just what lies before a delimiter.
 func (r *reader) takePlainFields() {
 	if len(r.delimiter) > 1 || r.escape != 0 {

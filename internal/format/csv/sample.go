@@ -74,6 +74,7 @@ func takeSample(h head, syn syntax, limit int) *sample {
 			continue
 		}
 		next := row{start: r.pos, comment: isComment(h.data[r.pos:])}
+		r.fields = slices.Grow(r.fields[:0], r.likelyWidth())
 		switch next.fault = r.next(); {
 		case next.fault == incomplete:
 			return s.counted()
@@ -84,7 +85,7 @@ func takeSample(h head, syn syntax, limit int) *sample {
 			continue
 		default:
 			next.cells, next.width = slices.Clip(r.fields), r.width
-			r.fields, r.unescaped = make([]field, 0, len(r.fields)), nil // the row keeps both
+			r.fields, r.unescaped = nil, nil // the row keeps both
 		}
 		next.end = r.pos
 		if s.rows = append(s.rows, next); !next.comment {

@@ -72,7 +72,7 @@ func hasValues(column *evidence.Node) bool {
 // endsOddly reports whether the last row has a label of totals, starts with a word in place of
 // a value, or lacks cells that nearly all rows have: any, if it starts with no value, and else most.
 func (s *strays) endsOddly(t *table, columns []*evidence.Node) bool {
-	r := reader{syntax: t.syntax, fields: make([]field, 0, len(columns))}
+	r := reader{syntax: t.syntax, fields: t.spareFields}
 	r.reset(s.lastRow, true, 1)
 	if role, _ := t.next(&r); role != dataRow {
 		return false

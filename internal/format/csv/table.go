@@ -37,6 +37,8 @@ type table struct {
 	usable  int            // how many may hold values; the rest come from trailing separators
 	names   []field        // by which a repeated header is known
 	gate    gate
+	// spareFields has room for a row, for a reader that runs before or after the scan.
+	spareFields []field
 
 	nullIf     []string
 	skipRagged bool
@@ -151,7 +153,8 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 // glanceAt checks the first rows for personal data, since the fast path never sees most values.
 func (t *table) glanceAt(h head, start int) {
 	t.glances = make([]evidence.Glances, len(t.keys))
-	r := reader{syntax: t.syntax, fields: make([]field, 0, len(t.keys))}
+	t.spareFields = make([]field, 0, len(t.keys))
+	r := reader{syntax: t.syntax, fields: t.spareFields}
 	r.reset(h.data, h.whole, 1)
 	r.pos = start
 	for wanted := true; wanted && r.pos < len(h.data); {
