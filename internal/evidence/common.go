@@ -175,37 +175,40 @@ var startsWord = func() (starts [256]bool) {
 	return starts
 }()
 
-// specialStarts has a bit for how each keyword, calendar name and unit starts, padded with spaces.
-var specialStarts = func() (set [1 << 15 / 64]uint64) {
-	add := func(word string) {
-		word += "  "
-		start := prefixNumber(word[0], word[1], word[2])
-		set[start/64] |= 1 << (start % 64)
+// startSet has a bit for each prefixNumber.
+type startSet [1 << 15 / 64]uint64
+
+// add takes how a word starts, padded with spaces.
+func (set *startSet) add(word string) {
+	word += "  "
+	start := prefixNumber(word[0], word[1], word[2])
+	set[start/64] |= 1 << (start % 64)
+}
+
+// addAmounts takes how the amounts start that have a unit first.
+func (set *startSet) addAmounts(unit string) {
+	if len(unit) >= len("USD") {
+		set.add(unit)
+		return
 	}
+	const following = "0123456789.(+" + spelling.Minuses + spelling.Gaps
+	for i := range len(following) {
+		set.addAmounts(unit + following[i:i+1])
+	}
+}
+
+// specialStarts holds each keyword, calendar name and unit.
+var specialStarts = func() (set startSet) {
 	for _, filed := range keywords {
 		for _, k := range filed {
-			add(string(k.word))
+			set.add(string(k.word))
 		}
 	}
 	for _, name := range spelling.LeadingWords() {
-		add(name)
+		set.add(name)
 	}
 	for _, unit := range spelling.Units() {
-		for _, start := range startsWith(unit) {
-			add(start)
-		}
+		set.addAmounts(unit)
 	}
 	return set
 }()
-
-// startsWith lists the first three bytes of the amounts that start with a unit.
-func startsWith(unit string) []string {
-	if len(unit) >= len("USD") {
-		return []string{unit}
-	}
-	var starts []string
-	for _, next := range []byte("0123456789.(+" + spelling.Minuses + spelling.Gaps) {
-		starts = append(starts, startsWith(unit+string([]byte{next}))...)
-	}
-	return starts
-}

@@ -17,8 +17,13 @@ var calendarPart = startup.Regexp(`(?i)(^|_)(month|mon|mm|m|week|day|dd|d|hour|h
 // IsCalendarPart reports whether a folder's value is padded only so that folders sort: month=01 is a number, and store=01 a code.
 func (k Key) IsCalendarPart() bool { return calendarPart().MatchString(k.Name) }
 
-// PathEvidence returns the evidence of the file's PathFields, as the fields of one node.
+var noPathFields = &Node{}
+
+// PathEvidence returns the evidence of the file's PathFields, as the fields of one node, which callers must not change.
 func (f *File) PathEvidence() *Node {
+	if len(f.PathFields) == 0 {
+		return noPathFields
+	}
 	path := &Node{}
 	for _, field := range f.PathFields {
 		node := path.Field(field.Key)

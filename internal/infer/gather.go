@@ -112,6 +112,7 @@ func overrules[T comparable](now, was *T, detected T) bool {
 // unless a header is all that a new table has.
 func (g *gathering) merge(ctx context.Context, expected *evidence.Expected, votes *poll) (*evidence.Sample, error) {
 	sample := evidence.NewSample(g.Format, slices.Concat(g.Table.Prior.Fields(), g.Settings.Fields()))
+	sample.Files = slices.Grow(sample.Files, len(g.Listed))
 	var rowless *evidence.File
 	g.rowless = nil
 	for name, scanned := range g.scan(ctx, expected) {

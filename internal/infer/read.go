@@ -36,7 +36,7 @@ var readers = map[evidence.FileType]reader{
 
 func (s *Scanner) read(ctx context.Context, file source.File, opts format.Options) (*evidence.File, error) {
 	scanned, err := s.readOnce(ctx, file, opts)
-	if csv.MayLackQuoting(err) {
+	if err != nil && csv.MayLackQuoting(err) {
 		opts.Quote = new("")
 		if plain, plainErr := s.readOnce(ctx, file, opts); plainErr == nil && plain.Skipped == 0 {
 			guess := finding.Finding{Code: finding.Guessed, Problem: "quotes are read as ordinary text, because some do not enclose a whole value"}

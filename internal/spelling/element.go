@@ -85,7 +85,10 @@ func names(name string, role Role, shape, list string) *Element {
 
 // literal takes one character, or text in double quotes.
 func literal(name string) *Element {
-	text := cmp.Or(ZoneOf(name).Name, strings.Trim(name, `"`), name)
+	text := cmp.Or(strings.Trim(name, `"`), name)
+	if strings.Contains(name, "=") {
+		text = cmp.Or(ZoneOf(name).Name, text)
+	}
 	e := &Element{name: name, format: name, literal: text, first: text[:1], last: text[len(text)-1:]}
 	e.shape = strings.ReplaceAll(regexp.QuoteMeta(text), `\.`, "[.]")
 	e.valid = strings.ToLower(e.shape)

@@ -99,7 +99,6 @@ func (f *source) withTable(use func(*table) error) error {
 
 // gather reads the evidence. It also reports whether some row, or the one at fault, may not be data.
 func (f *source) gather(ctx context.Context) (file *evidence.File, doubtful bool, err error) {
-	file = format.EmptyFile(f.in.Name, evidence.CSV, f.opts)
 	err = f.withTable(func(t *table) error {
 		all := &findings{notes: notes{quirks: t.quirks}}
 		total, err := t.run(ctx, f.opts.MaxRecords, f.chunkSize, func() chunk.Scanner[stateless] { return newScanner(t, all) })
@@ -128,6 +127,9 @@ func (f *source) gather(ctx context.Context) (file *evidence.File, doubtful bool
 	})
 	if err != nil {
 		return nil, doubtful, err
+	}
+	if file == nil {
+		file = format.EmptyFile(f.in.Name, evidence.CSV, f.opts)
 	}
 	return file, doubtful, nil
 }
