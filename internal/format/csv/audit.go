@@ -49,6 +49,8 @@ type audit struct {
 	suspect     entry // the first that is firm, or that no data has followed
 	innerTotals entry // the first that may be totals, though data has followed
 	subtotals   subtotals
+	// fragment is the first line that has a lone cell among dated entries.
+	fragment int64
 	// recent has the rows that start within so many lines of the end.
 	recent      []entry
 	recentLines int64
@@ -118,6 +120,7 @@ func (a *audit) readRecords(r *reader) int {
 		a.endLine += int64(countLines(r.data[start:r.pos]))
 		if role == dataRow || role == misfitRow && (!a.skipRagged || a.recentLines > 0) {
 			e.verdict, e.firm = a.judge(r.fields, role == dataRow, fault, a.isFirstGap(e.line))
+			a.noteFragment(e, r.fields)
 			a.note(e)
 		}
 		if a.suspect.line > 0 && (role == headerRow || e.verdict == secondHeader) {
@@ -214,6 +217,15 @@ func (a *audit) isNote(l look, setApart bool) bool {
 func (a *audit) isTrailer(cells []field, l look) bool {
 	isBalance := a.hasDates && !l.dated && (l.isApart() || l.balance)
 	return isBalance || l.filled == 1 && l.emptied > 0 && rowCount().Match(cells[0].text)
+}
+
+func (a *audit) noteFragment(e entry, cells []field) {
+	if a.fragment > 0 || !a.hasDates || a.allIsData || len(cells) <= fewestEntryCells {
+		return
+	}
+	if lone := (row{cells: cells}); lone.filled() == 1 && !lone.hasValue() {
+		a.fragment = e.line
+	}
 }
 
 // count adds a row to the sums, and to the rest of the tallies if it is data.

@@ -58,12 +58,16 @@ func (a *audit) endsInTotals() bool {
 	return a.last.verdict == provedTotals && a.suspect.line == a.last.line
 }
 
-func (a *audit) warnings() finding.List {
-	if a.innerTotals.line == 0 {
-		return nil
+func (a *audit) warnings() (list finding.List) {
+	warn := func(line int64, problem string) {
+		if line > 0 {
+			list = append(list, stray(finding.Position{Line: line}, problem).
+				Advise("it is read as data, so set skip_matching if it is not, or else skip_footer = 0", finding.SkipMatching, finding.SkipFooter))
+		}
 	}
-	return finding.List{stray(finding.Position{Line: a.innerTotals.line}, "this line looks like a totals row").
-		Advise("it is read as data, so set skip_matching if it is not, or else skip_footer = 0", finding.SkipMatching, finding.SkipFooter)}
+	warn(a.innerTotals.line, "this line looks like a totals row")
+	warn(a.fragment, "this line looks like a heading, or the rest of the row above")
+	return list
 }
 
 // fewTrailers is how many lines of a footer may happen to look like data.

@@ -62,7 +62,7 @@ func (s *strays) areDoubtful(t *table, records *evidence.Node) bool {
 	hasGap := 0 < s.gap && s.gap < s.last
 	// The header of a second table puts a word into every column of values.
 	mayHaveSecondTable := withFewWords > 0 && (hasGap || withFewWords > 1 && 2*withFewWords > withValues)
-	return s.totals || t.startsWithTotals || mayHaveSecondTable || s.endsOddly(t, records.Fields)
+	return s.totals || t.startsOddly || mayHaveSecondTable || s.endsOddly(t, records.Fields)
 }
 
 func hasValues(column *evidence.Node) bool {

@@ -168,11 +168,13 @@ func TestSubtotalsStop(t *testing.T) {
 func TestRowsAroundTheTable(t *testing.T) {
 	const summary = "Description,,Amount\nBeginning balance,,1.00\nTotal credits,,1500.50\nTotal debits,,-900.00\nEnding balance,,601.50\n\n"
 	const entries = "day,text,amount,rest\n2031-03-01,rent,-900.00,-899.00\n2031-03-02,pay,1500.50,601.50\n"
+	const fragment = ",,rest,\n2031-03-03,fee,-1.00,600.50\n"
 	headings := format.Options{SkipMatching: "^(Pending|Posted),*$"}
 	checkReadings(t, []reading{
 		{name: "a summary", text: summary + entries, want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
 		{name: "a later summary", text: summary + entries, opts: after(t, summary+entries, format.Options{}), want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
 		{name: "headings", text: strings.Replace(ledger, "\n", "\nPending\n", 1) + "\"Posted\", ,\n", opts: headings, want: ledger, dialect: "rewrite", warning: "line 2: skip_matching leaves out 2 rows"},
+		{name: "a fragment", text: entries + fragment, want: entries + fragment, warning: "line 4: this line looks like a heading, or the rest"},
 		{name: "no last separator", text: "a,b,\n1,x,\n2,y\n", want: "a,b,\n1,x,\n2,y,\n", dialect: "rewrite"},
 	})
 	for text, opts := range map[string]format.Options{"a,b,c,\n1,x,y,\n2,y,\n": {}, plain: {SkipMatching: "("}} {

@@ -34,8 +34,8 @@ func matches(pattern *regexp.Regexp, cells []field) bool {
 	return pattern.Match(bytes.Join(texts, []byte(",")))
 }
 
-// hasTotals audits the first rows, since the fast path sees a label only at the start of a row.
-func (t *table) hasTotals(rows []byte) bool {
+// hasStrays audits the first rows, since the fast path sees a label only at the start of a row.
+func (t *table) hasStrays(rows []byte) bool {
 	const enough = 8 << 10
 	rows = wholeLines(rows[:min(len(rows), enough)])
 	holds := func(text string) bool { return bytes.Contains(rows, []byte(text)) }
@@ -48,7 +48,7 @@ func (t *table) hasTotals(rows []byte) bool {
 	r := reader{syntax: t.syntax}
 	r.reset(rows, false, 1)
 	a.readRecords(&r)
-	return a.subtotals.seen
+	return a.subtotals.seen || a.fragment > 0
 }
 
 // subtotals is what the rows of totals have in common.

@@ -54,9 +54,9 @@ type table struct {
 
 	glances []evidence.Glances // by column
 	quirks  quirks
-	// startsWithTotals means that there are totals among the first rows.
-	startsWithTotals bool
-	warnings         finding.List
+	// startsOddly means that some of the first rows may not be data.
+	startsOddly bool
+	warnings    finding.List
 }
 
 func (t *table) skippedLines() int64 { return int64(t.dialect.SkipLines + t.dialect.HeaderLines) }
@@ -145,7 +145,7 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 		t.warnings = append(t.warnings, guess(0, "the header is one name short, so the first column is read as row names, as R writes them"))
 	}
 	t.glanceAt(found.head, skipped)
-	t.startsWithTotals = t.hasTotals(found.head.data[skipped:])
+	t.startsOddly = t.hasStrays(found.head.data[skipped:])
 	text.Skip(skipped)
 	return t, nil
 }
