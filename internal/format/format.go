@@ -25,8 +25,8 @@ type Input struct {
 	// for a source that only streams.
 	At   io.ReaderAt
 	Size int64
-	// Packed is the room that a member of an archive takes there, and 0 for any other file.
-	Packed int64
+	// Allowance is the most that a member of an archive may expand to in its turn, and 0 for any other file.
+	Allowance int64
 	// Local means that reads through At are cheap, as on a disk.
 	Local bool
 	// Again hands the same content to a function, from its start. It is nil if that cannot be done.

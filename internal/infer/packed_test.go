@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -250,6 +251,23 @@ func TestPackedFilesThatAreRefused(t *testing.T) {
 	} {
 		if _, _, err := c.files.infer(t, c.req); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+func TestPackedMembersShareTheLimitOfTheirArchive(t *testing.T) {
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, err := writer.Write([]byte("a,b\n" + strings.Repeat("1,2\n", 1<<20)))
+	must(t, errors.Join(err, writer.Close()))
+	for members, isRefused := range map[int]bool{1: false, 30: true} {
+		inside := folder{}
+		for i := range members {
+			inside[fmt.Sprint(i, ".csv.gz")] = packed.Bytes()
+		}
+		_, _, err := folder{"a.zip": inside.zipped(t)}.infer(t, infer.Request{})
+		if (err != nil) != isRefused || isRefused && !strings.Contains(err.Error(), "it expands to more than") {
+			t.Errorf("%d members: got %v", members, err)
 		}
 	}
 }

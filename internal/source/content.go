@@ -8,6 +8,7 @@ import (
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/format"
+	"terraform-provider-inferred/internal/format/archive"
 )
 
 const (
@@ -41,7 +42,7 @@ func (f File) Open(ctx context.Context) (*Content, error) {
 	_, local := f.LocalPath()
 	c := &Content{Input: format.Input{Name: f.Name, Stream: raw, Size: f.Size, Local: local}, raw: raw}
 	if member, isMember := f.stored.(*zipMember); isMember {
-		c.Packed = member.Packed()
+		c.Allowance = member.InnerAllowance()
 	}
 	if err := c.recognise(); err != nil {
 		_ = c.Close()
@@ -68,6 +69,9 @@ func (c *Content) recognise() error {
 	if c.Compression = compressionOf(c.Name, head); c.Compression != "" {
 		if err := c.decompress(); err != nil {
 			return err
+		}
+		if c.Allowance > 0 {
+			c.Stream = archive.Limit(c.Name, c.Stream, c.Allowance)
 		}
 		if head, _, err = c.peek(headSize); err != nil {
 			return err

@@ -62,9 +62,9 @@ func Members(in format.Input) ([]Member, error) {
 	}
 	var members []Member
 	taken := map[string]bool{}
-	left := uint64(Allowance(cmp.Or(in.Packed, in.Size)))
+	left := uint64(cmp.Or(in.Allowance, Allowance(in.Size)))
 	for _, entry := range directory.File {
-		member := Member{Name: cleanName(entry.Name), entry: entry}
+		member := Member{Name: cleanName(entry.Name), entry: entry, freeBytes: freeBytes / int64(len(directory.File))}
 		switch {
 		case entry.Mode()&(fs.ModeDir|fs.ModeSymlink) != 0, strings.HasSuffix(entry.Name, `\`):
 			continue

@@ -17,6 +17,8 @@ type Member struct {
 	// Name is its path within the archive.
 	Name  string
 	entry *zip.File
+	// freeBytes is its share of the archive's.
+	freeBytes int64
 }
 
 // Size is the length of the content. Reading fails rather than give any other.
@@ -24,6 +26,28 @@ func (m Member) Size() int64 { return int64(m.entry.UncompressedSize64) }
 
 // Packed is the room that the member takes in the archive.
 func (m Member) Packed() int64 { return int64(m.entry.CompressedSize64) }
+
+// InnerAllowance is the most that a member which is itself packed, such as a workbook, may expand to.
+func (m Member) InnerAllowance() int64 { return max(m.freeBytes, maxRatio*m.Packed()) }
+
+// Limit fails once a file has given more than its allowance.
+func Limit(file string, content io.Reader, allowance int64) io.Reader {
+	return &limitedReader{file: file, from: content, left: allowance}
+}
+
+type limitedReader struct {
+	file string
+	from io.Reader
+	left int64
+}
+
+func (l *limitedReader) Read(p []byte) (int, error) {
+	n, err := l.from.Read(p)
+	if l.left -= int64(n); l.left < 0 {
+		return 0, TooLarge(l.file)
+	}
+	return n, err
+}
 
 // Version changes when the content does, and not when other members do.
 func (m Member) Version() string {

@@ -104,7 +104,7 @@ func (f *source) gather(ctx context.Context) (file *evidence.File, doubtful bool
 		total, err := t.run(ctx, f.opts.MaxRecords, f.chunkSize, func() chunk.Scanner[stateless] { return newScanner(t, all) })
 		if err != nil {
 			fault, _ := finding.In(err)
-			doubtful = fault.Code == finding.Malformed
+			doubtful = fault.Code == finding.Malformed && fault.At.Line > 0 // and not the whole file, as in a damaged archive
 			return err
 		}
 		for i, column := range all.records.Fields {

@@ -122,6 +122,7 @@ func (t *table) next(r *reader) (role, fault) {
 		if lineEndLength(r.data[start:]) == 0 {
 			r.quirks |= blankRow
 		}
+		r.pos = len(r.data) - len(bytes.TrimLeft(r.data[r.pos:], "\n")) // there may be millions
 		return emptyRow, noFault
 	case t.isHeader(r.fields):
 		r.quirks |= repeatedHeader

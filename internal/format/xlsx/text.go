@@ -24,7 +24,7 @@ type sheetText struct {
 
 func (b *workbook) openText(part string, width int) (*sheetText, error) {
 	rows, err := b.openRows(part)
-	return &sheetText{rows: rows, width: width, room: b.allowance()}, err
+	return &sheetText{rows: rows, width: width, room: b.in.Allowance}, err
 }
 
 func (t *sheetText) input() format.Input { return format.Input{Name: t.rows.book.in.Name, Stream: t} }

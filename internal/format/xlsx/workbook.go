@@ -55,18 +55,12 @@ func (b *workbook) close() {
 	b.strings.close()
 }
 
-// allowance is the most that the workbook may expand to.
-func (b *workbook) allowance() int64 { return archive.Allowance(b.in.Packed) }
-
 func (b *workbook) listParts() error {
-	b.in.Packed = cmp.Or(b.in.Packed, b.in.Size)
+	b.in.Allowance = cmp.Or(b.in.Allowance, archive.Allowance(b.in.Size))
 	if b.in.At == nil || !b.in.Local {
-		size, err := io.Copy(&b.copy, io.LimitReader(b.in.Stream, b.allowance()+1))
+		size, err := io.Copy(&b.copy, archive.Limit(b.in.Name, b.in.Stream, b.in.Allowance))
 		if err != nil {
 			return err
-		}
-		if size > b.allowance() {
-			return archive.TooLarge(b.in.Name)
 		}
 		b.in.At, b.in.Size = &b.copy, size
 	}
