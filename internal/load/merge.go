@@ -60,16 +60,19 @@ func (j *job) fillIncoming(ctx context.Context, session *snowflake.Session) erro
 
 // tombstones returns nil unless order_by lets a row that comes after a deletion be the older one.
 func (j *job) tombstones() *sqlgen.Tombstones {
-	order, ordered := j.Ref.Column(j.OrderBy)
-	if j.Mode != Merge || !ordered || j.DeleteWhen == "" {
+	if j.Mode != Merge || j.OrderBy == "" || j.DeleteWhen == "" {
 		return nil
+	}
+	types := map[string]catalog.Type{}
+	for _, column := range j.Ref.Columns {
+		types[column.Name] = column.Type
 	}
 	merge := j.merge()
 	// In the table's order, so that it does not matter how key lists them.
 	key := slices.DeleteFunc(merge.Columns, func(name string) bool { return !slices.Contains(j.Key, name) })
 	return &sqlgen.Tombstones{
 		TombstoneColumns: sqlgen.TombstoneColumns{Key: key, OrderBy: j.OrderBy},
-		Ledger:           j.Ref.Ledger, Incoming: merge.Incoming(), OrderType: order.Type, DeleteWhen: j.DeleteWhen,
+		Ledger:           j.Ref.Ledger, Incoming: merge.Incoming(), Types: types, DeleteWhen: j.DeleteWhen,
 	}
 }
 

@@ -93,6 +93,40 @@ func TestReplace(t *testing.T) {
 	})
 }
 
+func TestDeletionsOfDatesAndTimes(t *testing.T) {
+	t.Parallel()
+	const header = "id,at,op\n"
+	deletedThenLate := func(deleted, late string, want ...string) func(f *fixture) {
+		return func(f *fixture) {
+			f.Mode, f.Key, f.OrderBy, f.DeleteWhen = load.Merge, []string{"ID"}, "AT", "OP = 'D'"
+			f.write("1.csv", header+deleted+",5,D\n")
+			f.create(infer.Request{})
+			f.apply()
+			f.write("2.csv", header+late+",4,late\n")
+			f.apply()
+			wantRows(f.t, f.rows("OP"), want...)
+		}
+	}
+	runScenarios(t, []scenario{
+		{"another microsecond", deletedThenLate("2031-01-01 10:00:00.000001", "2031-01-01 10:00:00.000002", "late")},
+		{"another fraction of a time", deletedThenLate("10:00:00.1", "10:00:00.2", "late")},
+		{"the same instant", deletedThenLate("2031-01-01T10:00:00+01:00", "2031-01-01T09:00:00Z")},
+		{"dates are retyped as timestamps", func(f *fixture) {
+			f.Mode, f.Key, f.OrderBy, f.DeleteWhen = load.Merge, []string{"ID"}, "AT", "OP = 'D'"
+			f.write("1.csv", header+"2031-01-01,2031-02-05,D\n2031-01-02,2031-02-05,D\n")
+			f.create(infer.Request{})
+			f.apply()
+			f.write("2.csv", header+"2031-01-01,2031-02-04 10:00:00,late\n2031-01-02 00:00:00,2031-02-05 10:00:00,again\n")
+			f.infer(infer.Request{})
+			for _, column := range []string{"ID", "AT"} {
+				f.sql("ALTER TABLE {table} DROP COLUMN "+column, "ALTER TABLE {table} ADD COLUMN "+column+" TIMESTAMP_NTZ")
+			}
+			f.apply()
+			wantRows(f.t, f.rows("OP"), "again")
+		}},
+	})
+}
+
 func TestMerge(t *testing.T) {
 	t.Parallel()
 	const header = "id,at,op\n"

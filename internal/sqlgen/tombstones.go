@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"fmt"
+	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
 )
@@ -11,8 +12,9 @@ import (
 type Tombstones struct {
 	TombstoneColumns
 	Ledger, Incoming catalog.ObjectName
-	OrderType        catalog.Type
-	DeleteWhen       string
+	// Types has the type of each of the columns.
+	Types      map[string]catalog.Type
+	DeleteWhen string
 }
 
 // TombstoneColumns are the columns whose values a tombstone has.
@@ -21,9 +23,36 @@ type TombstoneColumns struct {
 	OrderBy string   `json:"order_by"`
 }
 
-// keyHash leaves out the quotes around text, so that it outlasts a key's retype from a number.
 func (t Tombstones) keyHash(alias string) string {
-	return "MD5(TO_JSON(ARRAY_CONSTRUCT(" + eachColumn(t.Key, "TRIM(TO_JSON(TO_VARIANT("+alias+`%s)), '"')`, ", ") + ")))"
+	parts := make([]string, len(t.Key))
+	for i, name := range t.Key {
+		parts[i] = keyText(alias+catalog.Quote(name), t.Types[name].Family)
+	}
+	return "MD5(TO_JSON(ARRAY_CONSTRUCT(" + strings.Join(parts, ", ") + ")))"
+}
+
+// keyText spells values alike if MERGE takes them as equal, and so that they outlast a
+// retype: a number has the spelling of its text, and a midnight that of its date.
+func keyText(column string, family catalog.Family) string {
+	switch family {
+	case catalog.TimestampTZ, catalog.TimestampLTZ:
+		return keyText("CONVERT_TIMEZONE('UTC', "+column+")::TIMESTAMP_NTZ", catalog.TimestampNTZ)
+	case catalog.TimestampNTZ:
+		return "REPLACE(TO_VARCHAR(" + column + ", 'YYYY-MM-DD HH24:MI:SS.FF9'), ' 00:00:00.000000000', '')"
+	case catalog.Time:
+		return "TO_VARCHAR(" + column + ", 'HH24:MI:SS.FF9')"
+	default:
+		return "TRIM(TO_JSON(TO_VARIANT(" + column + `)), '"')`
+	}
+}
+
+// deletedOrder reads a tombstone's order_by as the type that the column now has.
+func (t Tombstones) deletedOrder() string {
+	stored, orderType := "D.DELETED_ORDER", t.Types[t.OrderBy]
+	if orderType.Family.IsTimestamp() { // which takes a date in a VARIANT only as text
+		stored = fmt.Sprintf("IFF(TYPEOF(%s) = 'DATE', TO_VARIANT(%[1]s::VARCHAR), %[1]s)", stored)
+	}
+	return stored + "::" + orderType.SQL()
 }
 
 // note tells apart the tombstones of merges by other columns.
@@ -41,9 +70,8 @@ func (t Tombstones) Apply(startID int64) string {
 	deletions := fmt.Sprintf("SELECT CONTENT_HASH, DELETED_ORDER FROM %s WHERE ID >= %d AND OUTCOME = %s AND NOTE = %s",
 		t.Ledger, startID, catalog.Literal(string(KeyDeleted)), t.note())
 	order := "INCOMING." + catalog.Quote(t.OrderBy)
-	deletedOrder := "D.DELETED_ORDER::" + t.OrderType.SQL()
 	return fmt.Sprintf("DELETE FROM %s AS INCOMING USING (%s) AS D WHERE D.CONTENT_HASH = %s AND (%s IS NULL OR %[4]s < %s)",
-		t.Incoming, deletions, t.keyHash("INCOMING."), order, deletedOrder)
+		t.Incoming, deletions, t.keyHash("INCOMING."), order, t.deletedOrder())
 }
 
 // Record adds the incoming deletions to the ledger, under the ID of another of its rows.
