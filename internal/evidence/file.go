@@ -205,6 +205,8 @@ type File struct {
 	// Keys has observed the keys of an object keyed by id, and is otherwise nil.
 	Keys *Node
 	Rows int64
+	// NullsUncounted means that a field may be marked Null only because the file's schema allows nulls.
+	NullsUncounted bool
 	// Partial means that reading stopped at the limit on records.
 	Partial bool
 	// Skipped counts the records left out under SkipMalformed, and FirstSkipped is the first one's line.

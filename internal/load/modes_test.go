@@ -1,8 +1,18 @@
 package load_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"strings"
 	"testing"
+
+	"github.com/apache/arrow-go/v18/arrow"
+	"github.com/apache/arrow-go/v18/arrow/array"
+	"github.com/apache/arrow-go/v18/arrow/memory"
+	"github.com/apache/arrow-go/v18/parquet"
+	"github.com/apache/arrow-go/v18/parquet/pqarrow"
+	"github.com/twmb/avro"
+	"github.com/twmb/avro/ocf"
 
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/infer"
@@ -91,6 +101,47 @@ func TestReplace(t *testing.T) {
 			f.wantIDs("1 2 3")
 		})},
 	})
+}
+
+func TestKeysThatOnlyMayBeNull(t *testing.T) {
+	t.Parallel()
+	optionalInAvro := func(id *int64) string {
+		schema, err := avro.Parse(`{"type": "record", "name": "r", "fields": [{"name": "id", "type": ["null", "long"]}]}`)
+		must(t, err)
+		var out bytes.Buffer
+		w, err := ocf.NewWriter(&out, schema)
+		must(t, err)
+		must(t, w.Encode(map[string]*int64{"id": id}))
+		must(t, w.Close())
+		return out.String()
+	}
+	uncountedInParquet := func(id *int64) string {
+		records, err := json.Marshal([]map[string]*int64{{"id": id}})
+		must(t, err)
+		schema := arrow.NewSchema([]arrow.Field{{Name: "id", Type: arrow.PrimitiveTypes.Int64, Nullable: true}}, nil)
+		table, err := array.TableFromJSON(memory.DefaultAllocator, schema, []string{string(records)})
+		must(t, err)
+		var out bytes.Buffer
+		must(t, pqarrow.WriteTable(table, &out, 1, parquet.NewWriterProperties(parquet.WithStats(false)), pqarrow.DefaultWriterProps()))
+		return out.String()
+	}
+	var scenarios []scenario
+	for suffix, save := range map[string]func(*int64) string{"avro": optionalInAvro, "parquet": uncountedInParquet} {
+		keyed, unkeyed := save(new(int64(1))), save(nil)
+		scenarios = append(scenarios, scenario{suffix, func(f *fixture) {
+			f.Mode, f.Key = load.Merge, []string{"ID"}
+			f.write("1."+suffix, keyed)
+			f.create(infer.Request{})
+			f.apply()
+			f.write("2."+suffix, unkeyed)
+			_, err := f.tryApply()
+			wantError(f.t, err, "2."+suffix, "NULL")
+			f.OnError = contract.SkipFile
+			wantText(f.t, f.apply().Warnings.Error(), "2."+suffix, "left out")
+			f.wantIDs("1")
+		}})
+	}
+	runScenarios(t, scenarios)
 }
 
 func TestDeletionsOfDatesAndTimes(t *testing.T) {

@@ -36,6 +36,7 @@ func describe(h header, file *evidence.File) error {
 	if err != nil {
 		return errors.New("the Avro schema is not valid: " + err.Error())
 	}
+	file.NullsUncounted = true
 	root := schema.Root()
 	w := newWalker(root)
 	if err := w.value(root, file.Records, 0); err != nil {

@@ -79,6 +79,7 @@ func describe(ctx context.Context, footer []byte, file *evidence.File) (err erro
 			return errDamaged
 		}
 	}
+	file.NullsUncounted = !countsNulls(meta)
 	w := walker{meta: meta}
 	if _, err := w.object(root, file.Records); err != nil {
 		return err

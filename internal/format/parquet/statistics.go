@@ -61,6 +61,19 @@ func (s statistics) full() bool {
 	return true
 }
 
+// countsNulls reports whether every row group says how many nulls each leaf has.
+func countsNulls(meta *metadata.FileMetaData) bool {
+	for _, group := range meta.RowGroups {
+		for _, chunk := range group.Columns {
+			column := chunk.MetaData
+			if column == nil || column.Statistics == nil || column.Statistics.NullCount == nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
 // largest returns the greatest absolute value of integers or unscaled decimals, or limit if it is not known.
 func (s statistics) largest(signed bool, limit *big.Int) *big.Int {
 	largest := new(big.Int)
