@@ -56,7 +56,7 @@ func (a *arrival) likeness() finding.Finding {
 
 func (a *arrival) change() finding.Finding {
 	if a.kind == reread {
-		return a.finding(Changed, "it was loaded with another records_path, so its rows have changed")
+		return a.finding(Changed, "it was loaded with another records_path or sheet, so its rows have changed")
 	}
 	if e := a.earlier[0]; !slices.Contains([]string{a.path, a.key, a.firstKey}, e.Path) {
 		return a.finding(Changed, "it is %s, moved and changed", describe(e))
@@ -93,7 +93,7 @@ func (j *job) chooseAllOrNone(entries []*entry) {
 		j.warnNotReplaced(a.file)
 	}
 	tidies := j.strayRows && canReplace(j.arrivals)
-	if !tidies && !needsReplacing(j.arrivals, entries) {
+	if !tidies && !j.terms.needsReplacing(j.arrivals, entries) {
 		return
 	}
 	for _, a := range j.arrivals {
@@ -119,8 +119,8 @@ func canReplace(arrivals []*arrival) bool {
 	return stillRejected(arrivals) == nil && slices.ContainsFunc(arrivals, func(a *arrival) bool { return a.kind != leftOut })
 }
 
-// needsReplacing reports whether the files can replace the table's rows, and those are of any other files.
-func needsReplacing(arrivals []*arrival, entries []*entry) bool {
+// needsReplacing reports whether the files can replace the table's rows, and those are of other files, or were read otherwise.
+func (t terms) needsReplacing(arrivals []*arrival, entries []*entry) bool {
 	if !canReplace(arrivals) {
 		return false
 	}
@@ -134,7 +134,7 @@ func needsReplacing(arrivals []*arrival, entries []*entry) bool {
 		if !a.settled() {
 			return true
 		}
-		if a.kind == known && a.earlier[0].Mode == string(Replace) {
+		if a.kind == known && t.madeRowsOf(a.earlier[0]) {
 			unmatched--
 		}
 	}

@@ -94,7 +94,7 @@ func (d *delivery) ledgerRow(now terms) sqlgen.LedgerRow {
 	if d.problem != nil {
 		row.Note = d.problem.Error()
 	}
-	if d.outcome == sqlgen.Rejected {
+	if d.outcome == sqlgen.Rejected || now.Mode == Replace {
 		row.Rules = now.Rules
 	}
 	return row

@@ -26,7 +26,7 @@ const (
 	alikeAtFirst kind = "alike at first"
 	// changed is at the path of a delivered file, or begins with all of one that is gone.
 	changed kind = "changed"
-	// reread is a delivered file whose records are now found at another records_path.
+	// reread is a delivered file whose records are now found at another records_path, or in another sheet.
 	reread kind = "reread"
 	// fresh is any other file.
 	fresh kind = "new"
@@ -119,7 +119,7 @@ func (c *comparison) stands(refusal *entry) bool {
 }
 
 func (c *comparison) tie(a *arrival, e *entry, k kind) {
-	if (k == known || k == moved) && e.RecordsPath != c.RecordsPath {
+	if (k == known || k == moved) && c.findsOtherRows(e, a.path) {
 		k = reread
 	}
 	a.kind, a.earlier, c.claimed[e] = k, append(a.earlier, e), true

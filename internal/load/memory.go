@@ -115,8 +115,8 @@ func pack(e *entry, now terms) packedEntry {
 	p.flags.set(hasName, name != "")
 	p.flags.set(hasVersion, e.Version != "")
 	p.flags.set(hasRows, e.RowsHash != "")
-	p.flags.set(inOtherMode, e.Mode != string(now.Mode))
-	p.flags.set(onOtherTerms, e.RecordsPath != now.RecordsPath || rejected && e.Rules != now.Rules)
+	p.flags.set(inOtherMode, !now.madeRowsOf(e))
+	p.flags.set(onOtherTerms, now.findsOtherRows(e, e.Path) || rejected && e.Rules != now.Rules)
 	unhex(p.key[:], keyOf(e.Path)[len(keyMark):])
 	unhex(p.name[:], name)
 	unhex(p.hash[:], e.Hash)
@@ -138,10 +138,10 @@ func (p packedEntry) entry(made terms) *entry {
 	e := &entry{superseded: p.flags.has(isSuperseded), unwatched: p.flags.has(isUnwatched)}
 	e.LedgerRow = sqlgen.LedgerRow{
 		Outcome: sqlgen.Loaded, Path: keyMark + hex.EncodeToString(p.key[:]), Hash: hex.EncodeToString(p.hash[:]), Length: p.length,
-		Mode: string(made.Mode), RecordsPath: made.RecordsPath,
+		Mode: string(made.Mode), RecordsPath: made.RecordsPath, Rules: made.Rules,
 	}
 	if p.flags.has(isRejected) {
-		e.Outcome, e.Rules = sqlgen.Rejected, made.Rules
+		e.Outcome = sqlgen.Rejected
 	}
 	if p.flags.has(hasNoRows) {
 		e.Outcome = sqlgen.NoRows

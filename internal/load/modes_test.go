@@ -15,6 +15,7 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"terraform-provider-inferred/internal/contract"
+	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/load"
 	"terraform-provider-inferred/internal/snowflake"
@@ -73,6 +74,12 @@ func TestReplace(t *testing.T) {
 			f.remove("a.csv")
 			f.apply()
 			f.wantIDs("4")
+		})},
+		{"the files are to be read otherwise", replaced(func(f *fixture) {
+			f.infer(infer.Request{Format: format.Options{NullIf: []string{"2"}}})
+			f.wantPending(true)
+			f.apply()
+			wantRows(f.t, f.rows("COUNT(*)", "COUNT(ID)"), "3|2")
 		})},
 		{"lost state replaces nothing", replaced(func(f *fixture) {
 			f.loseState()

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path"
@@ -130,13 +131,33 @@ func (r Request) inbox() inbox {
 // terms are the settings under which an entry of the ledger still holds.
 type terms struct {
 	Mode Mode `json:"mode,omitempty"`
-	// RecordsPath says what a loaded file's rows were.
+	// RecordsPath says what a loaded file's rows were. A workbook's is its sheet, after sheetMark.
 	RecordsPath string `json:"records_path,omitempty"`
-	// Rules is a digest of what a rejected file was checked against.
+	// Rules is a digest of what a rejected file was checked against, or the rows of Replace were read by.
 	Rules string `json:"rules,omitempty"`
 	// Folders and PathPattern say which parts of a path are values of the file's rows.
 	Folders     bool   `json:"folders,omitempty"`
 	PathPattern string `json:"path_pattern,omitempty"`
+}
+
+const sheetMark = "sheet "
+
+// findsOtherRows reports whether a file's rows are now looked for elsewhere than where an entry had them.
+func (t terms) findsOtherRows(e *entry, filePath string) bool {
+	before, now := e.RecordsPath, t.RecordsPath
+	isOfSheets := strings.HasPrefix(before, sheetMark) || strings.HasPrefix(now, sheetMark)
+	if before == now || !isOfSheets {
+		return before != now
+	}
+	if before == "" || now == "" { // a sheet needs no name while it is the only one
+		return false
+	}
+	return slices.Contains([]string{".xlsx", ".xlsm"}, strings.ToLower(path.Ext(uncompressed(filePath))))
+}
+
+// madeRowsOf reports whether an entry is of this mode, which for Replace includes how files are read.
+func (t terms) madeRowsOf(e *entry) bool {
+	return e.Mode == string(t.Mode) && (t.Mode != Replace || e.Rules == t.Rules)
 }
 
 // nameOf is what a file keeps when it is moved or compressed. With other values in its path
@@ -156,13 +177,18 @@ func (t terms) valuesIn(filePath string) (values string) {
 }
 
 func (r Request) currentTerms() terms {
-	rules := contract.Ref{Contract: r.Ref.Contract, OnError: r.OnError}
+	// Not Encode, whose compression may differ from one release to the next.
+	rules, _ := json.Marshal(contract.Ref{Contract: r.Ref.Contract, OnError: r.OnError}) // which takes any ref
 	read := r.Ref.ReadOptions()
+	recordsPath := cmp.Or(r.Ref.Read.RecordsPath, r.Ref.Dialect.RecordsPath)
+	if read.Sheet != "" {
+		recordsPath = sheetMark + read.Sheet
+	}
 	return terms{
 		Folders:     r.Ref.HasPathColumns() && (read.PartitionColumns == nil || *read.PartitionColumns),
 		PathPattern: read.PathPattern,
 		Mode:        r.Mode,
-		RecordsPath: cmp.Or(r.Ref.Read.RecordsPath, r.Ref.Dialect.RecordsPath),
-		Rules:       digest(keyDigits, rules.Encode()),
+		RecordsPath: recordsPath,
+		Rules:       digest(keyDigits, string(rules)),
 	}
 }

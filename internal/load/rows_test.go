@@ -16,6 +16,7 @@ import (
 	"github.com/twmb/avro/ocf"
 	"github.com/xuri/excelize/v2"
 
+	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/load"
 )
 
@@ -140,6 +141,45 @@ func TestFilesAreKnownByTheirRows(t *testing.T) {
 		}
 	}
 	runScenarios(t, scenarios)
+}
+
+func TestAnotherSheetIsAChange(t *testing.T) {
+	t.Parallel()
+	book := excelize.NewFile()
+	for id, sheet := range []string{"Jan", "Feb"} {
+		_, err := book.NewSheet(sheet)
+		must(t, err)
+		must(t, book.SetSheetCol(sheet, "A1", &[]any{"id", id + 1}))
+	}
+	months, err := book.WriteToBuffer()
+	must(t, err)
+	inSheet := func(name string) infer.Request {
+		request := withFileName
+		request.Format.Sheet = name
+		return request
+	}
+	runScenarios(t, []scenario{
+		{"only for workbooks", func(f *fixture) {
+			f.write("a.xlsx", months.String())
+			f.write("b.csv", "id\n3\n")
+			f.create(inSheet("Jan"))
+			f.apply()
+			f.infer(inSheet("Feb"))
+			f.wantStop("a.xlsx", "sheet", "on_change")
+			f.OnChange = load.AppendChange
+			f.apply()
+			f.wantIDs("1 2 3")
+		}},
+		{"naming the only sheet is none", func(f *fixture) {
+			f.write("a.xlsx", saveWorkbook(f.t, 1, 1))
+			f.create(withFileName)
+			f.apply()
+			f.infer(inSheet("Sheet1"))
+			f.write("b.xlsx", saveWorkbook(f.t, 1, 2))
+			f.apply()
+			f.wantIDs("1 2")
+		}},
+	})
 }
 
 func TestOnlyTheFirstRowsOfParquetAreKnown(t *testing.T) {

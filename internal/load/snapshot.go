@@ -90,7 +90,7 @@ func (l *Loader) takeSnapshot(ctx context.Context, memory Memory) (snapshot []si
 	replacing := memory.Terms.Mode == Replace
 	pending := slices.ContainsFunc(arrivals, func(a *arrival) bool { return !a.settled() })
 	if replacing {
-		pending = needsReplacing(arrivals, entries)
+		pending = memory.Terms.needsReplacing(arrivals, entries)
 	}
 	if !pending {
 		return nil

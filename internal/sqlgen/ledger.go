@@ -55,7 +55,7 @@ type LedgerRow struct {
 	// Version lets a file that is costly to read be recognised unread.
 	Version     string
 	RecordsPath string
-	// Rules is a digest of what a rejected file was checked against.
+	// Rules is a digest of what a file was checked against, if it was rejected or replaced the table's rows.
 	Rules string
 	// RowsHash is of the file's first rows, where its bytes would not show that it has only grown.
 	RowsHash string
