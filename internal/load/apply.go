@@ -81,7 +81,7 @@ func (j *job) decide(ctx context.Context, l *ledger, memory Memory) error {
 	if err := j.followTable(ctx, l, j.table); err != nil {
 		return err
 	}
-	if err := j.seed(l, j.table, memory, remembered, files); err != nil {
+	if err := j.seed(ctx, l, j.table, memory, remembered, files); err != nil {
 		return err
 	}
 	entries := l.entries()

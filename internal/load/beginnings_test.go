@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"testing"
 
 	"terraform-provider-inferred/internal/load"
@@ -50,14 +51,24 @@ func TestMovedAndGrown(t *testing.T) {
 		{"a file of the first release", loaded(func(f *fixture) {
 			content, err := os.ReadFile(f.path("a.csv"))
 			must(f.t, err)
-			state := fmt.Appendf(nil, `{"entries":[{"p":"0123456789ab","c":"%.8x","n":2}]}`, sha256.Sum256(content))
-			f.sql("DROP TABLE " + f.Ref.Ledger.String())
-			f.memory = load.Memory{Table: f.memory.Table, TableCreated: f.memory.TableCreated, Filled: true}
-			must(f.t, json.Unmarshal(state, &f.memory))
+			f.asFirstRelease("elsewhere.csv", string(content))
 			f.remove("a.csv")
 			f.remove("b.csv")
 			f.writeIDs("done/a.csv", 1, 2, 4)
 			f.wantStop("moved and changed")
 		})},
 	})
+}
+
+// asFirstRelease drops the ledger, and leaves the state in which that release had loaded one file.
+func (f *fixture) asFirstRelease(name, content string) {
+	f.t.Helper()
+	workingDir, err := os.Getwd()
+	must(f.t, err)
+	relative, err := filepath.Rel(workingDir, f.path(name))
+	must(f.t, err)
+	key, hash := sha256.Sum256([]byte(filepath.ToSlash(relative))), sha256.Sum256([]byte(content))
+	f.sql("DROP TABLE {ledger}")
+	f.memory = load.Memory{Table: f.memory.Table, TableCreated: f.memory.TableCreated, Filled: true}
+	must(f.t, json.Unmarshal(fmt.Appendf(nil, `{"entries":[{"p":"%.6x","c":"%.8x","n":2}]}`, key, hash), &f.memory))
 }

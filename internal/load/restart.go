@@ -54,15 +54,23 @@ func (j *job) restart(ctx context.Context, l *ledger, table *catalog.Table, why 
 
 // seed enters the files that state remembers and the ledger has never had: those that an
 // earlier release loaded, or all of them if the ledger was dropped.
-func (j *job) seed(l *ledger, table *catalog.Table, memory Memory, remembered []*entry, files []*file) error {
+func (j *job) seed(ctx context.Context, l *ledger, table *catalog.Table, memory Memory, remembered []*entry, files []*file) error {
 	if l.rowsAtStart == 0 {
 		return nil // so the ledger has seen every row arrive
 	}
 	fileOf := map[*entry]*file{}
+	var unseen []*arrival
 	for _, a := range newComparison(remembered, j.terms).findSettled(files) {
-		if len(a.earlier) > 0 {
-			fileOf[a.earlier[0]] = a.file
+		if len(a.earlier) == 0 {
+			continue
 		}
+		fileOf[a.earlier[0]] = a.file
+		if !l.seen[sighting{a.key, compared(a.Hash)}] {
+			unseen = append(unseen, a)
+		}
+	}
+	if err := j.hashRememberedRows(ctx, unseen); err != nil {
+		return err
 	}
 	var rows []sqlgen.LedgerRow
 	for _, e := range remembered {

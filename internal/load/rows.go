@@ -94,19 +94,42 @@ func digestParquet(ctx context.Context, file source.File, limit int, w io.Writer
 
 // hashDeliveredRows finds what the ledger is to know the deliveries' rows by.
 func (j *job) hashDeliveredRows(ctx context.Context) error {
-	return inParallel(ctx, j.deliveries, func(ctx context.Context, d *delivery) error {
-		inTable := d.outcome == sqlgen.Loaded || d.outcome == sqlgen.Found
-		if j.Mode == Replace || !inTable || !enclosesRows(d.form.dialect) {
-			return nil
-		}
-		var last string
-		lines := 0
-		whole, err := j.hashRows(ctx, d.file, d.form.dialect, func(hash string) { last, lines = hash, lines+1 })
-		if whole || lines == hashedLines(d.form.dialect) {
-			d.rowsHash = last
+	return inParallel(ctx, j.deliveries, func(ctx context.Context, d *delivery) (err error) {
+		if d.outcome == sqlgen.Loaded || d.outcome == sqlgen.Found {
+			d.rowsHash, err = j.rowsHashOf(ctx, d.file, d.form.dialect)
 		}
 		return err
 	})
+}
+
+// hashRememberedRows does the same for known files that were loaded without a ledger.
+// It leaves out those that would have to be downloaded, since they may be all that a feed ever sent.
+func (j *job) hashRememberedRows(ctx context.Context, known []*arrival) error {
+	if !enclosesRows(j.Ref.Dialect) {
+		return nil
+	}
+	known = slices.DeleteFunc(known, func(a *arrival) bool {
+		_, local := a.LocalPath()
+		return !local || a.earlier[0].RowsHash != ""
+	})
+	return inParallel(ctx, j.readable(ctx, known), func(ctx context.Context, f *rowsOfFile) (err error) {
+		f.earlier[0].RowsHash, err = j.rowsHashOf(ctx, f.file, f.dialect)
+		return err
+	})
+}
+
+// rowsHashOf returns "" for a file that needs none, or whose rows cannot be read.
+func (j *job) rowsHashOf(ctx context.Context, f *file, dialect evidence.Dialect) (string, error) {
+	if j.Mode == Replace || !enclosesRows(dialect) {
+		return "", nil
+	}
+	var last string
+	lines := 0
+	whole, err := j.hashRows(ctx, f, dialect, func(hash string) { last, lines = hash, lines+1 })
+	if !whole && lines < hashedLines(dialect) {
+		return "", err
+	}
+	return last, err
 }
 
 // overlap is what a file has of an entry's rows.

@@ -115,6 +115,18 @@ func TestFilesAreKnownByTheirRows(t *testing.T) {
 			f.apply()
 			f.wantIDs("1 2 3 4")
 		})
+		if kind.suffix != ".xlsx" { // which the first release did not read
+			add("was loaded without a ledger, and then moves and grows", func(f *fixture, put func(string, ...int)) {
+				content := kind.save(t, 1, 1, 2, 3)
+				f.write(first, content)
+				f.asFirstRelease(first, content)
+				_, err := f.tryApply()
+				must(f.t, err)
+				f.remove(first)
+				put("done/a", 1, 2, 3, 4)
+				f.wantStop("moved and changed", "on_change")
+			})
+		}
 		add("is followed by one of its name", func(f *fixture, put func(string, ...int)) {
 			put("next/a", 1, 2, 4, 5)
 			f.apply()
