@@ -45,7 +45,7 @@ func (a *arrival) isNewVersion() bool { return a.kind == changed || a.kind == re
 
 func (a *arrival) likeness() finding.Finding {
 	if a.kind == recompressed {
-		return a.finding(Uncertain, "it may be %s with another compression, but only that file's checksum is known", describe(a.earlier[0]))
+		return a.finding(Uncertain, "it may be %s with another compression or a new checksum, but that file's content is not known", describe(a.earlier[0]))
 	}
 	if a.kind == alikeAtFirst {
 		return a.finding(Uncertain, "it has the name and the first rows of %s, which is gone, so it may be that file or a new delivery", describe(a.earlier[0])).

@@ -290,8 +290,9 @@ func (c *comparison) findOverwritten(ctx context.Context, arrivals []*arrival) e
 // occupies reports whether an entry is the latest delivery from its path, and has not been seen elsewhere.
 func (c *comparison) occupies(e *entry) bool { return e.delivered() && !e.superseded && !c.claimed[e] }
 
-// findRecompressed finds the files that may have been both compressed and moved, where only checksums
-// are known. A name that several deliveries had is one that the feed gives to new files too.
+// findRecompressed finds the files that may have moved and got another checksum, where no more is known.
+// Compressing does that, and so does a copy in parts or under a KMS key.
+// A name that several deliveries had is one that the feed gives to new files too.
 func (c *comparison) findRecompressed(ctx context.Context, arrivals []*arrival) error {
 	arrivals = slices.DeleteFunc(arrivals, func(a *arrival) bool { return a.kind != fresh || a.inPlace == "" })
 	if len(arrivals) == 0 {
@@ -309,7 +310,8 @@ func (c *comparison) findRecompressed(ctx context.Context, arrivals []*arrival) 
 			continue
 		}
 		e := named[0]
-		if e.Length != 0 || c.claimed[e] || path.Ext(e.Path) == path.Ext(a.path) {
+		mayBeSame := path.Ext(e.Path) != path.Ext(a.path) || e.RowsHash == a.sizeHash()
+		if e.Length != 0 || c.claimed[e] || !mayBeSame {
 			continue
 		}
 		if _, err := c.tieIfGone(ctx, a, e, recompressed); err != nil {

@@ -94,6 +94,14 @@ func TestInPlace(t *testing.T) {
 			f.wantStop("with another compression", "on_uncertain")
 			f.wantIDs("1")
 		})},
+		{"an object's checksum does not survive a move", external(func(f *fixture) {
+			f.sql("REMOVE @{stage}/a.csv")
+			f.putID("old/a.csv", 2) // which is as large
+			f.wantStop("a new checksum", "on_uncertain")
+			f.putID("old/a.csv", 20)
+			f.apply()
+			f.wantIDs("1 20")
+		})},
 		{"an object is copied", external(func(f *fixture) {
 			f.putID("b.csv", 1)
 			wantText(f.t, f.apply().Warnings.Error(), "b.csv", "the same content")

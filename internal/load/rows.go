@@ -8,6 +8,7 @@ import (
 	"hash"
 	"io"
 	"slices"
+	"strconv"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
@@ -120,7 +121,12 @@ func (j *job) hashRememberedRows(ctx context.Context, known []*arrival) error {
 
 // rowsHashOf returns "" for a file that needs none, or whose rows cannot be read.
 func (j *job) rowsHashOf(ctx context.Context, f *file, dialect evidence.Dialect) (string, error) {
-	if j.Mode == Replace || !enclosesRows(dialect) {
+	switch {
+	case j.Mode == Replace:
+		return "", nil
+	case f.opaque:
+		return f.sizeHash(), nil
+	case !enclosesRows(dialect):
 		return "", nil
 	}
 	var last string
@@ -131,6 +137,9 @@ func (j *job) rowsHashOf(ctx context.Context, f *file, dialect evidence.Dialect)
 	}
 	return last, err
 }
+
+// sizeHash stands for the rows of a file that is never read.
+func (f *file) sizeHash() string { return digest(rowsDigits, strconv.FormatInt(f.Size, 10)) }
 
 // overlap is what a file has of an entry's rows.
 type overlap int
@@ -159,7 +168,7 @@ type rowsOfFile struct {
 
 // compareRows ties to entries the files that their bytes did not show to be moved, grown or saved again.
 func (j *job) compareRows(ctx context.Context, c *comparison) error {
-	arrivals := slices.DeleteFunc(slices.Clone(j.arrivals), func(a *arrival) bool { return a.kind != fresh && a.kind != changed })
+	arrivals := slices.DeleteFunc(slices.Clone(j.arrivals), func(a *arrival) bool { return a.opaque || a.kind != fresh && a.kind != changed })
 	if len(arrivals) == 0 {
 		return nil
 	}

@@ -58,6 +58,7 @@ type LedgerRow struct {
 	// Rules is a digest of what a file was checked against, if it was rejected or replaced the table's rows.
 	Rules string
 	// RowsHash is of the file's first rows, where its bytes would not show that it has only grown.
+	// Where only a checksum is known, it is of the file's size.
 	RowsHash string
 
 	TableCreated time.Time
