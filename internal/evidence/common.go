@@ -122,8 +122,12 @@ func isPlainWord(text []byte) bool {
 	default:
 		start = prefixNumber(text[0], text[1], text[2])
 	}
-	return startsWord[text[0]] && (specialStarts[start/64]>>(start%64)&1 == 0 || endsLikeProse(text)) ||
-		len(text) >= shortestID && isID(text)
+	if !startsWord[text[0]] {
+		return len(text) >= shortestID && isID(text)
+	}
+	// How prose starts is as random as the data, so only the sum of the tests is a branch.
+	isOrdinary := oneIf(specialStarts[start/64]>>(start%64)&1 == 0)
+	return isOrdinary|oneIf(endsLikeProse(text)) != 0 || len(text) >= shortestID && isID(text)
 }
 
 const shortestID = 32
@@ -146,7 +150,7 @@ func breaksID(word uint64) uint64 {
 // endsLikeProse reports whether text is too long for a keyword, and ends as no date, time or amount does.
 func endsLikeProse(text []byte) bool {
 	last := text[len(text)-1]
-	return len(text) > longestKeyword && endsProse[last]
+	return oneIf(len(text) > longestKeyword)&oneIf(endsProse[last]) != 0
 }
 
 var endsProse = func() (ends [256]bool) {

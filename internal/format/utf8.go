@@ -53,25 +53,52 @@ func follow(state uint64, text []byte) uint64 {
 
 const pageSize = 1 << 10
 
-// followPages leaves out the words of ASCII that come after an ASCII byte, which change no state.
+// page has room for a block past its end, which spares the checks of bounds.
+type page [pageSize + blockSize]byte
+
+const blockSize = 32
+
+// followPages leaves out the ASCII that comes after an ASCII byte, which changes no state: first blocks of it, and then words.
 // It does so without a branch, since an accent here and there would defeat the prediction of one.
 func followPages(text []byte) (state uint64, rest []byte) {
-	var kept [pageSize + 8]byte
-	var lastByte uint64
+	var blocks, words page
 	for state = betweenCharacters; len(text) >= pageSize; text = text[pageSize:] {
-		page, length := (*[pageSize]byte)(text), 0
-		for at := 0; at <= pageSize-8; at += 8 {
-			next := word(page[at : at+8])
-			place := length & (pageSize - 1)
-			binary.LittleEndian.PutUint64(kept[place:place+8], next)
-			if (next|lastByte)&highBits != 0 {
-				length += 8
-			}
-			lastByte = next >> 56
+		var unfinished uint64
+		if state != betweenCharacters {
+			unfinished = highBits
 		}
-		state = follow(state, kept[:length])
+		state = follow(state, words.keepWords(blocks.keepBlocks((*[pageSize]byte)(text), unfinished), unfinished))
 	}
 	return state, text
+}
+
+func (kept *page) keepBlocks(text *[pageSize]byte, lastByte uint64) []byte {
+	length := 0
+	for at := 0; at <= pageSize-blockSize; at += blockSize {
+		block, place := (*[blockSize]byte)(text[at:at+blockSize]), length&(pageSize-1)
+		// Halves are copied without a call.
+		*(*[blockSize / 2]byte)(kept[place : place+blockSize/2]) = [blockSize / 2]byte(block[:])
+		*(*[blockSize / 2]byte)(kept[place+blockSize/2 : place+blockSize]) = [blockSize / 2]byte(block[blockSize/2:])
+		last := word(block[24:])
+		if (word(block[:])|word(block[8:])|word(block[16:])|last|lastByte)&highBits != 0 {
+			length += blockSize
+		}
+		lastByte = last >> 56
+	}
+	return kept[:length]
+}
+
+func (kept *page) keepWords(text []byte, lastByte uint64) []byte {
+	length := 0
+	for at := 0; at <= len(text)-8; at += 8 {
+		next, place := word(text[at:at+8]), length&(pageSize-1)
+		binary.LittleEndian.PutUint64(kept[place:place+8], next)
+		if (next|lastByte)&highBits != 0 {
+			length += 8
+		}
+		lastByte = next >> 56
+	}
+	return kept[:length]
 }
 
 // State 0 means invalid, and is never left.

@@ -12,6 +12,9 @@ import (
 // wordsBeforeID says which word of a chunk is checked for being an id. One is enough.
 const wordsBeforeID = 8
 
+// The closing quote of a word below this length is found sooner without a call of the library.
+const shortWord = 16
+
 // expectShapeless sets a column's habit by the field between two places, and reports whether it changed.
 func (s *scanner) expectShapeless(c *column, start, end int) bool {
 	data, before := s.reader.data, c.habit
@@ -85,20 +88,31 @@ func (s *scanner) skimID(c *column, text []byte) int {
 }
 
 func (s *scanner) skimWord(c *column, text []byte) int {
-	if len(s.nullIf) > 0 || s.reader.escape != 0 {
+	if len(s.nullIf) > 0 || s.reader.escape != 0 || text[0] == '[' {
 		return 0
 	}
-	word, end, exact := text, 0, true
-	switch first := text[0]; {
-	case first == s.reader.quote && first != 0:
-		word, end, exact = rawQuoted(text, 0)
-	case first != '[':
+	var word []byte
+	var end int
+	exact := true
+	switch {
+	case text[0] != s.reader.quote || text[0] == 0:
 		end = nextStop(text, 0, s.delimiters)
 		word = text[:end]
+	case c.node.Length.N < shortWord:
+		closing := nextStop(text[:1+shortWord], 1, s.quotes)
+		if text[closing] != text[0] {
+			return 0
+		}
+		word, end = text[1:closing], closing+1
+	default:
+		word, end, exact = rawQuoted(text, 0)
 	}
-	if end == len(text) || text[end] != c.end || !c.node.HasWord(word) && !(exact && c.node.HasNameOrStreet(word)) {
+	if end == len(text) || text[end] != c.end {
 		return 0
 	}
-	c.count(knownWord)
-	return end + 1
+	if c.node.HasWord(word) || exact && c.node.HasNameOrStreet(word) {
+		c.count(knownWord)
+		return end + 1
+	}
+	return 0
 }

@@ -53,9 +53,10 @@ func (s *scanner) skimRow(pos int) (end, taken int) {
 	for i := 0; i < len(columns); i++ {
 		if columns[i].habit.isShaped() {
 			cells, left := skimShaped(columns[i:], data[pos:])
-			if i, pos = i+cells, len(data)-left; i >= len(columns) {
-				break
-			}
+			i, pos = i+cells, len(data)-left
+		}
+		if i >= len(columns) {
+			break
 		}
 		if len(data)-pos < len(window{}) {
 			return -1, i
@@ -87,6 +88,8 @@ func (s *scanner) skimRow(pos int) (end, taken int) {
 
 // skimShaped counts cells for as long as they have the shapes that their columns expect, and returns
 // how many, and the bytes that are left. It calls nothing, so that all it needs stays in registers.
+//
+//nolint:gocognit // flatter forms of it were measured to be a tenth slower
 func skimShaped(columns []column, text []byte) (cells, left int) {
 	for i := range columns {
 		c := &columns[i]
