@@ -155,9 +155,9 @@ func endsLikeProse(text []byte) bool {
 
 var endsProse = func() (ends [256]bool) {
 	for c := range ends {
-		ends[c] = !spelling.MayEndMoment(byte(c))
+		ends[c] = !spelling.MayEndNamedMoment(byte(c))
 	}
-	for _, ending := range ")" + spelling.Padding + spelling.Minuses + spelling.Gaps {
+	for _, ending := range ")Rr" + spelling.Padding + spelling.Minuses + spelling.Gaps {
 		encoded := string(ending)
 		ends[encoded[len(encoded)-1]] = false
 	}

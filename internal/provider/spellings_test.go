@@ -23,6 +23,7 @@ var spelledColumns = []spelled{
 	{written: "-1,5|2.25|1.234.567", want: "-1.50|2.25|1234567.00"},
 	{written: "€1.234,50|(€1,234.25)|€1,234,567", want: "1234.50|-1234.25|1234567.00"},
 	{written: "1,200.50 CR|3.00Dr.|4", want: "1200.50|-3.00|4.00", format: "DR=-"},
+	{written: "R 1,200.50 Cr|R3.00 DR|R 4.00", want: "1200.50|-3.00|4.00", format: "DR=-"},
 	{written: "5.50 IDR cr|3.25 IDR DR|4 IDR", want: "-5.50|3.25|4.00", format: "cr=-"},
 
 	{written: "2031.03.14.|2031. 3. 15.|2031년 3월 16일", want: "2031-03-14|2031-03-15|2031-03-16"},
@@ -70,10 +71,11 @@ func TestAccSpellingsLoadTheirValues(t *testing.T) {
 			overrides += fmt.Sprintf("C%d = { format = %q }\n", i+1, column.format)
 		}
 	}
-	var text string
+	var file strings.Builder
 	for _, cells := range lines {
-		text += strings.Join(cells, ";") + "\n"
+		file.WriteString(strings.Join(cells, ";") + "\n")
 	}
+	text := file.String()
 	h.Write("in.csv", text)
 	cli := h.CLI(`
 		resource "inferred_table" "t" {
@@ -104,4 +106,32 @@ func TestAccSpellingsLoadTheirValues(t *testing.T) {
 			wantSelected(t, h, fmt.Sprintf("SELECT NVL(%s, '') AS V FROM {schema}.%s", column.shown(fmt.Sprint("C", i+1)), table), want...)
 		}
 	}
+}
+
+func TestAccSubtotalsAreLeftOutAsAdvised(t *testing.T) {
+	t.Parallel()
+	h := acctest.New(t)
+	h.Write("1.csv", "area,item,n\nEast,a,10\nEast,b,25\nEast Total,,35\nWest,Total Wine,11\nWest,d,12\nWest Total,,23\n")
+	const config = `
+		resource "inferred_table" "t" {
+			database = local.database
+			schema   = local.schema
+			name     = "T"
+			files    = ["*.csv"]
+			format   = { %s }
+		}
+		resource "inferred_load" "l" {
+			table = inferred_table.t.ref
+			files = ["*.csv"]
+		}`
+	const advised = `skip_matching = "(?i)(total):?,,"`
+	cli := h.CLI(fmt.Sprintf(config, ""))
+	wantOutput(t, cli.Plan(1), advised)
+
+	cli = h.CLI(fmt.Sprintf(config, advised))
+	cli.Apply()
+	h.Write("2.csv", "area;item;n\nNorth;e;1\nNorth Total;;1\n")
+	cli.Apply()
+	cli.Plan(0)
+	wantSelected(t, h, "SELECT ITEM AS V FROM {schema}.T", "Total Wine", "a", "b", "d", "e")
 }

@@ -9,8 +9,8 @@ import "strings"
 var dates = []string{
 	"YYYY-(MM|MON)-DD",                      // 2024-01-31, 2024-Jan-31
 	"YYYY/(MM|MON)/DD",                      // 2024/01/31
-	"YYYY.(MM|MON).DD[.]",                   // 2024.01.31
-	"YYYY. MM. DD[.]",                       // 2024. 01. 31.
+	"YYYY.(MM|MON).DD",                      // 2024.01.31
+	"YYYY. MM. DD",                          // 2024. 01. 31
 	"YYYY MON DD",                           // 2024 Jan 31
 	`YYYY"年"MM"月"DD"日"`,                     // 2024年1月31日
 	`YYYY"년" MM"월" DD"일"`,                   // 2024년 1월 31일
@@ -60,6 +60,7 @@ func moments(dates []string) string {
 	return anyOf(
 		unixDay+clock+"["+zone+"] YYYY", // Wed Jan 31 10:00:00 +0000 2024
 		"["+weekday+"]"+anyOf(dates...)+"["+beforeClock+clock+"["+zone+"]]",
+		"YYYY(.MM.|. MM. )DD.[ "+clock+"]", // 2024.01.31. 10:00
 		clock,
 		`YYYY-MM-DD("T"|, | |:)HH`, // 2024-01-31T10
 	)

@@ -70,6 +70,11 @@ func (m *Moment) ReadAs(layout Layout, text []byte) bool {
 // MayEndMoment cheaply rules out most words by their last byte.
 func MayEndMoment(last byte) bool { return start.endings.has(last) }
 
+// MayEndNamedMoment is MayEndMoment for a text that starts with a letter.
+func MayEndNamedMoment(last byte) bool {
+	return slices.ContainsFunc(start.next, func(s *step) bool { return s.words != nil && s.endings.has(last) })
+}
+
 // MayBeMoment also rules out most codes, by their first digits and the byte after those.
 func MayBeMoment(text []byte) bool {
 	for digits, c := range text[:min(len(text), len(openings))] {
