@@ -35,20 +35,31 @@ var viewCases = []viewCase{
 	{"ISO date", catalog.TypeOf(catalog.Date), view.Variant, "(DATE '2000-01-01' + (i % 9000)::INT)::VARCHAR"},
 	{"ISO timestamp", catalog.TypeOf(catalog.TimestampNTZ), view.Variant, "make_timestamp(i * 987654321)::VARCHAR"},
 	{"ISO timestamp with an offset", catalog.TypeOf(catalog.TimestampTZ), view.Variant, "make_timestamp(i * 987654321) || '+01:00'"},
-	// DuckDB reads text into 38 digits so slowly that no guard would show. One value in 20 is negative, which costs more.
+	// DuckDB reads text into 38 digits so slowly that no guard would show.
 	{"Whole number in a text column", catalog.NumberOf(18, 0), view.Text, "((i - 100000) * 7919)::VARCHAR"},
 	{"Decimal in a text column", catalog.NumberOf(18, 9), view.Text, "((i - 100000) * 0.37)::DECIMAL(18,2)::VARCHAR"},
+	{"FLOAT that is stored as one", catalog.TypeOf(catalog.Float), view.Variant, "i / 7"},
+	{"FLOAT from a short decimal", catalog.TypeOf(catalog.Float), view.Variant, "(i * 0.37)::DECIMAL(18,2)"},
+	{"FLOAT from text of 16 digits", catalog.TypeOf(catalog.Float), view.Text, "printf('%.16g', 1 + i / 7)"},
 }
 
 // duckDBPrelude defines the functions of Snowflake that the views use.
 const duckDBPrelude = `SET threads = 1; SET autoinstall_known_extensions = false;
 CREATE MACRO IFF(c, a, b) AS CASE WHEN c THEN a ELSE b END;
 CREATE MACRO TO_VARIANT(v) AS v;
+CREATE MACRO STARTSWITH(t, s) AS starts_with(t, s);
+CREATE MACRO IS_DECIMAL(v) AS typeof(v) LIKE 'DECIMAL%';
+CREATE MACRO TRY_TO_DOUBLE(t) AS TRY_CAST(t AS DOUBLE);
+CREATE MACRO TO_VARCHAR(v, f) AS printf('%.' || (length(f) - length('9.EEEEE')) || 'e', v);
 CREATE MACRO TO_DATE(t, f) AS t::DATE;
 CREATE MACRO TO_TIMESTAMP_NTZ(t, f) AS t::TIMESTAMP;
 CREATE MACRO TO_TIMESTAMP_TZ(t, f) AS t::TIMESTAMP;`
 
-var toDuckDB = strings.NewReplacer("RAW:v", "v", "COLLATE(V, '')", "V", "NUMBER(", "DECIMAL(", "'would change'", "error('would change')", `""."".`, "")
+// toDuckDB rewrites what a macro cannot.
+var toDuckDB = strings.NewReplacer(
+	"RAW:v", "v", "NUMBER(", "DECIMAL(", "::FLOAT", "::DOUBLE", "'would change'", "error('would change')", `""."".`, "",
+	"TRY_TO_DECIMAL(V, 18, 0)", "TRY_CAST(V AS DECIMAL(18,0))", "TRY_TO_DECIMAL(V, 18, 9)", "TRY_CAST(V AS DECIMAL(18,9))",
+)
 
 // query returns the provider's own SQL for the column, under an aggregate.
 func (c viewCase) query(plain bool) string {
@@ -63,7 +74,7 @@ func (c viewCase) query(plain bool) string {
 		Plain:   plain,
 	}, false)
 	aggregate := "max"
-	if c.to.Family == catalog.Number {
+	if !c.to.Family.IsTemporal() {
 		aggregate = "sum"
 	}
 	return fmt.Sprintf("SELECT %s(X) FROM (%s)", aggregate, toDuckDB.Replace(sql))

@@ -106,6 +106,9 @@ type NestedPath struct {
 // Exists reports whether any file has been read for the table.
 func (c Contract) Exists() bool { return len(c.Columns) > 0 }
 
+// HasColumnsBesideRaw reports whether some fields are both in a column and in RAW.
+func (c Contract) HasColumnsBesideRaw() bool { return c.HasRole(FromRecord) && c.HasRole(FromField) }
+
 // HasRole reports whether some column has the role.
 func (c Contract) HasRole(role Role) bool {
 	return slices.ContainsFunc(c.Columns, func(column Column) bool { return column.Role == role })

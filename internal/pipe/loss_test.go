@@ -89,7 +89,8 @@ func TestAColumnBesideRawIsExactOrNull(t *testing.T) {
 			`19.9`: "19.90", `"-0.25"`: "-0.25", `19.999`: "NULL", `100`: "NULL", `"007"`: "NULL", `""`: "NULL",
 		}},
 		"floats": {sample: `1.5e3`, shown: "V = 0.08072205302271099::FLOAT", arrivals: map[string]string{
-			`8.072205302271099e-2`: "true", `2`: "false", `9007199254740993`: "NULL", `"007"`: "NULL", `{}`: "NULL",
+			`8.072205302271099e-2`: "true", `2`: "false", `9007199254740993`: "NULL", `0.08072205302271099`: "true",
+			`99999999999999.99`: "NULL", `123456789012345.6789`: "NULL", `"007"`: "NULL", `{}`: "NULL",
 		}},
 		"text": {sample: `"a"`, shown: "V", arrivals: map[string]string{`"007"`: "007", `19.99`: "19.99", `true`: "true", `1.2345678901234e0`: "NULL"}},
 		"short text": {sample: `"a"`, shown: "V", override: resolve.Override{Type: &catalog.Type{Family: catalog.Varchar, Length: 2}},

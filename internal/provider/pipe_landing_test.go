@@ -80,11 +80,7 @@ func TestAccViewShowsWhatAPipeLeftInRaw(t *testing.T) {
 	h.SandboxOnly()
 	h.Write("sample/1.json", `{"id":1,"amount":10}`)
 	config := func(table, view string) string {
-		return pipeConfig("layout = \"both\"\n"+table, plainPipe) + `
-resource "inferred_view" "v" {
-  name  = "V"
-  table = inferred_table.t.ref
-  ` + view + "\n}"
+		return pipedView("layout = \"both\"\n"+table, view)
 	}
 	const amounts = "SELECT NVL(AMOUNT::NUMBER(9,2), -1)::VARCHAR AS V FROM {schema}.V"
 	cli := h.CLI(config("", ""))

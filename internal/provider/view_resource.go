@@ -97,7 +97,7 @@ func (r *viewResource) plan(ctx context.Context, config tfsdk.Config, state tfsd
 
 // isPipedBesideRaw reports whether a pipe may leave NULL in the table's columns. The first version's views do not look in RAW then.
 func (r *viewResource) isPipedBesideRaw(ctx context.Context, ref contract.Ref) bool {
-	if !ref.HasRole(contract.FromRecord) || !ref.HasRole(contract.FromField) {
+	if !ref.HasColumnsBesideRaw() {
 		return false
 	}
 	pipes, err := r.Client.PipesBeside(ctx, ref.Table)

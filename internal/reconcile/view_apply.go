@@ -1,6 +1,7 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,34 +14,43 @@ import (
 )
 
 // ApplyView runs a plan. If it redefines the view, it returns the columns as Snowflake typed them.
-func ApplyView(ctx context.Context, client *snowflake.Client, p *ViewPlan) (view.Record, []catalog.Column, error) {
-	record := view.Record{Applied: p.fingerprint, Lines: view.LinesOf(p.Want.Text)}
-	if len(p.Statements) == 0 {
-		record.Left, record.Seen = p.prior.Seen, p.prior.Seen
-		return record, nil, nil
-	}
-	statements, err := p.confirm(ctx, client.Fresh())
+func ApplyView(ctx context.Context, client *snowflake.Client, shown *ViewPlan) (view.Record, []catalog.Column, error) {
+	p, err := shown.withLiveTraits(ctx, client.Fresh())
 	if err != nil {
+		return view.Record{}, nil, err
+	}
+	record := view.Record{Applied: p.fingerprint, Lines: view.LinesOf(p.Want.Text), Traits: p.traits}
+	if p.request.Ref.HasColumnsBesideRaw() {
+		record.BesideRaw = p.request.Ref.Table
+	}
+	record.Left, err = p.run(ctx, client)
+	record.Seen = record.Left
+	if err != nil || !shown.Redefines {
 		return record, nil, err
-	}
-	for _, statement := range statements {
-		if err := client.Exec(ctx, statement); err != nil {
-			return record, nil, err
-		}
-	}
-	live, err := client.Fresh().View(ctx, p.Want.Name)
-	if err != nil {
-		return record, nil, err
-	}
-	if live == nil {
-		return record, nil, errors.New("the view was dropped as soon as it was made; apply again")
-	}
-	record.Left, record.Seen = view.Digested(*live), view.Digested(*live)
-	if !p.Redefines {
-		return record, nil, nil
 	}
 	columns, err := client.Fresh().ViewColumns(ctx, p.Want.Name)
 	return record, columns, err
+}
+
+// run returns the digested view that the statements leave.
+func (p *ViewPlan) run(ctx context.Context, client *snowflake.Client) (catalog.View, error) {
+	if len(p.Statements) == 0 {
+		return p.prior.Seen, nil
+	}
+	statements, err := p.confirm(ctx, client.Fresh())
+	if err != nil {
+		return catalog.View{}, err
+	}
+	for _, statement := range statements {
+		if err := client.Exec(ctx, statement); err != nil {
+			return catalog.View{}, err
+		}
+	}
+	live, err := client.Fresh().View(ctx, p.Want.Name)
+	if live == nil {
+		return catalog.View{}, cmp.Or(err, errors.New("the view was dropped as soon as it was made; apply again"))
+	}
+	return view.Digested(*live), nil
 }
 
 // confirm returns the statements to run, unless they would touch a view that the plan did not see.
@@ -71,9 +81,16 @@ func RefreshView(ctx context.Context, client *snowflake.Client, name catalog.Obj
 	record := view.Record{Left: view.Digested(*live), Seen: view.Digested(*live)}
 	if prior != nil {
 		record.Applied, record.Lines, record.Left = prior.Applied, prior.Lines, prior.Left
+		record.Traits, record.BesideRaw = prior.Traits, prior.BesideRaw
 		// Terraform takes any change to the record for drift, even a text that this role cannot see.
 		if live.Text == "" && len(view.Differences(prior.Seen, record.Seen)) == 0 {
 			record.Seen = prior.Seen
+		}
+	}
+	if record.BesideRaw != (catalog.ObjectName{}) {
+		record.Traits.Tagged, err = addTagged(ctx, client.Cached(), record.BesideRaw, record.Traits.Tagged)
+		if err != nil {
+			return nil, nil, err
 		}
 	}
 	columns, err := client.Cached().ViewColumns(ctx, name)

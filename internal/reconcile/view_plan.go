@@ -45,23 +45,36 @@ type ViewPlan struct {
 	Redefines bool
 	Warnings  []string
 
+	request     ViewRequest
+	query       view.Query
+	traits      view.Traits
 	prior       *view.Record
 	fingerprint string
 }
 
 // PlanView decides from the last refresh alone, so that it decides the same again at apply.
 func PlanView(req ViewRequest) (*ViewPlan, error) {
+	if req.Prior == nil {
+		return planView(req, view.Traits{})
+	}
+	return planView(req, req.Prior.Traits)
+}
+
+func planView(req ViewRequest, traits view.Traits) (*ViewPlan, error) {
 	if req.View.Materialized && req.Spec.Qualify != "" {
 		return nil, errors.New("a materialized view allows no window functions, so it cannot have qualify; remove one of the two")
 	}
-	query, sources, err := view.Build(req.Ref, req.Spec, req.Sources)
+	ref := req.Ref
+	ref.Masked = slices.Concat(ref.Masked, traits.Tagged)
+	query, sources, err := view.Build(ref, req.Spec, req.Sources)
 	if err != nil {
 		return nil, err
 	}
+	query.Collated = traits.Collated
 	if err := checkMaterializable(req, query); err != nil {
 		return nil, err
 	}
-	p := &ViewPlan{Want: req.View, Columns: query.Columns, Sources: sources, prior: req.Prior}
+	p := &ViewPlan{Want: req.View, Columns: query.Columns, Sources: sources, request: req, query: query, traits: traits, prior: req.Prior}
 	p.Want.Text = sqlgen.ViewQuery(query, req.View.Materialized)
 	p.fingerprint = view.Fingerprint(p.Want, p.Columns, req.Ref)
 	p.Want.Name.Database = cmp.Or(p.Want.Name.Database, req.Ref.Table.Database)

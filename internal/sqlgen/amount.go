@@ -47,6 +47,9 @@ func (c conversion) amount(value string) string {
 	if mark != "." {
 		number = apply("REPLACE", number, catalog.Literal(mark), "'.'")
 	}
+	if c.guardsFloat() {
+		number = guard(number, roundsInFloat(number, number))
+	}
 	if c.strict {
 		number = apply("NVL2", c.matchingAmount(text), number, spoil(text))
 	}

@@ -43,7 +43,7 @@ func TestViewConvertsCollatedText(t *testing.T) {
 			Name: "C", Part: view.Converted, Form: view.Text, Value: view.Value{Column: "C"},
 			Type: catalog.TypeOf(catalog.Number), Reading: reading,
 		}
-		query := view.Query{Table: a.Name("T"), Inputs: []view.Input{input}, Columns: []view.Column{{Name: "C"}}}
+		query := view.Query{Table: a.Name("T"), Inputs: []view.Input{input}, Columns: []view.Column{{Name: "C"}}, Collated: []string{"C"}}
 		rows, err := a.Client.Query(t.Context(), sqlgen.ViewQuery(query, false))
 		if err != nil || rows[0].Int("c") != 1234 {
 			t.Errorf("with %+v: got %v, %v", reading, rows, err)

@@ -59,6 +59,8 @@ type conversion struct {
 	strict bool
 	// inView means that the SQL runs under its reader's session settings.
 	inView bool
+	// guardsText means that a FLOAT may stand where the files have had only other values.
+	guardsText bool
 }
 
 func (c conversion) render(value string, nullIf []string) string {
@@ -114,6 +116,9 @@ func (c conversion) text(value string) string {
 	if c.from == FromVariant && c.Exponents {
 		text = apply("NVL", tidyExponent(c.floatDigits(longFloat(value))), text)
 	}
+	if c.from == FromVariant && !c.Exponents && c.guardsText {
+		text = failIf(changesText(value), text, "VARCHAR")
+	}
 	if c.from == FromVariant && c.PackedUUIDs {
 		text = apply("NVL", dashedUUID(value), text)
 	}
@@ -141,8 +146,8 @@ func dashedUUID(variant string) string {
 
 // onlyArray fails on any other value, which a cast would wrap in an array.
 func onlyArray(value string) string {
-	other := apply("IFF", apply("IS_ARRAY", value), "NULL", value+"::VARCHAR")
-	return apply("NVL", apply("TO_VARIANT", spoil(other)+"::BOOLEAN"), value) + "::ARRAY"
+	isOther := fmt.Sprintf("NOT IS_ARRAY(%[1]s) AND NOT IS_NULL_VALUE(%[1]s)", value)
+	return failIf(isOther, value, "VARIANT") + "::ARRAY"
 }
 
 func (c conversion) isPadded() bool { return c.Trim || c.Tabs }
@@ -177,20 +182,21 @@ func matching(text, shape string) string {
 // insist spoils text that does not have the shape.
 func insist(text, shape string) string { return apply("NVL", matching(text, shape), spoil(text)) }
 
+// guardsFloat is false outside views, because COPY lacks the guard's functions.
+func (c conversion) guardsFloat() bool { return c.strict && c.inView && c.to.Family == catalog.Float }
+
 func (c conversion) number(value string) string {
 	guarded := c.strict && c.to.Family == catalog.Number
 	needsRewriting := c.Grouped || c.Exponents || c.DecimalMark == ","
 	if c.from == FromVariant && !needsRewriting && !c.isPadded() {
-		if c.NullTokens {
-			value = apply("NVL2", c.cleanText(value), value, "NULL") // the text only says whether it is null
-		}
-		if guarded {
-			value = guardVariant(value, c.changesVariant(value))
-		}
-		return c.cast(value)
+		return c.variantNumber(value)
 	}
 	text := c.withoutSeparators(c.cleanText(value))
 	switch {
+	case c.guardsFloat() && !needsRewriting:
+		text = c.guardClean(value, changesFloat)
+	case c.guardsFloat():
+		text = guard(text, changesFloat(text))
 	case !guarded:
 	case !needsRewriting:
 		text = c.guardClean(value, c.changesNumber)
@@ -203,6 +209,24 @@ func (c conversion) number(value string) string {
 		text = apply("NVL", c.floatAsNumber(longFloat(value)), text)
 	}
 	return c.cast(text)
+}
+
+// variantNumber casts a VARIANT that needs no cleaning. Its text only says whether it is null.
+func (c conversion) variantNumber(variant string) string {
+	unlessNull := func(value string) string {
+		if c.NullTokens {
+			return apply("NVL2", c.cleanText(variant), value, "NULL")
+		}
+		return value
+	}
+	switch value := unlessNull(variant); {
+	case c.guardsFloat():
+		return c.cast(unlessNull(guardVariant(variant, c.changesVariantFloat(variant))))
+	case c.strict && c.to.Family == catalog.Number:
+		return c.cast(guardVariant(value, c.changesVariant(value))) // this guard casts, so it must not see a token
+	default:
+		return c.cast(value)
+	}
 }
 
 // floatAsNumber returns text, because a FLOAT that is cast to a NUMBER may gain stray digits.

@@ -95,8 +95,8 @@ type landing struct {
 	nullIf []string
 }
 
-// heldByFloat admits the numbers that are no codes, and have no more digits than a FLOAT prints.
-const heldByFloat = `-?((0|[1-9][0-9]{0,14})([.]0*[0-9]{1,17})?([eE][-+]?[012]?[0-9]{1,2})?|NaN|nan|[iI]nf(inity)?)`
+// floatShaped admits the numbers that are no codes, and lie well within a FLOAT's range.
+const floatShaped = `-?((0|[1-9][0-9]{0,14})([.]0*[0-9]{1,17})?([eE][-+]?[012]?[0-9]{1,2})?|NaN|nan|[iI]nf(inity)?)`
 
 func (l landing) orNull() string {
 	text := l.text()
@@ -106,9 +106,9 @@ func (l landing) orNull() string {
 	case catalog.Number:
 		// The number's own text begins with what was written, unless that was rounded or is a code such as 007.
 		number := apply("TRY_TO_DECIMAL", text, strconv.Itoa(l.Type.Precision), strconv.Itoa(l.Type.Scale))
-		return onlyIf(l.printsWhole()+apply("STARTSWITH", number+"::VARCHAR", text), number)
+		return onlyIf(l.printsWhole()+printsAs(number, text), number)
 	case catalog.Float:
-		return l.convertIf(matching(text, heldByFloat) + " IS NOT NULL")
+		return l.convertIf(matching(text, floatShaped) + " IS NOT NULL AND " + fitsFloat(text))
 	case catalog.Boolean:
 		if l.Reading.Lenient {
 			return apply("TRY_TO_BOOLEAN", text)

@@ -11,9 +11,48 @@ import (
 // Any number of up to safeDigits comes back from a FLOAT, and any FLOAT from fullDigits.
 const safeDigits, fullDigits = 15, 17
 
+// mostDigits is the longest that a program prints a FLOAT.
+const mostDigits = 19
+
 // scientific is the SQL for a FLOAT as 1.50E+003, with so many significant digits.
 func scientific(float string, digits int) string {
-	return fmt.Sprintf("TRIM(TO_VARCHAR(%s, '9.%sEEEEE'))", float, strings.Repeat("0", digits-1))
+	return apply("TRIM", paddedScientific(float, digits))
+}
+
+func paddedScientific(float string, digits int) string {
+	return fmt.Sprintf("TO_VARCHAR(%s, '9.%sEEEEE')", float, strings.Repeat("0", digits-1))
+}
+
+// mantissa is the SQL for a number's text without its exponent.
+func mantissa(text string) string {
+	return apply("SPLIT_PART", apply("REPLACE", text, "'e'", "'E'"), "'E'", "1")
+}
+
+func withoutPoint(text string) string { return apply("REPLACE", text, "'.'", "''") }
+
+func significantDigits(mantissa string) string {
+	return apply("TRIM", withoutPoint(mantissa), "' +-0'")
+}
+
+// roundsInFloat is true for a number whose FLOAT, printed with as many digits, shows others.
+func roundsInFloat(text, mantissa string) string {
+	digits, float := significantDigits(mantissa), apply("TRY_TO_DOUBLE", text)
+	var printed strings.Builder
+	fmt.Fprintf(&printed, "CASE LEAST(LENGTH(%s), %d)", digits, mostDigits)
+	for count := safeDigits + 1; count <= mostDigits; count++ {
+		fmt.Fprintf(&printed, " WHEN %d THEN %s", count, paddedScientific(float, count))
+	}
+	showsDigits := apply("CONTAINS", withoutPoint(printed.String()+" END"), digits)
+	return fmt.Sprintf("LENGTH(%s) > %d AND NOT %s", text, safeDigits, showsDigits)
+}
+
+// fitsFloat is true for a number that its FLOAT gives back, if that takes no more than fullDigits.
+// It uses only functions that COPY allows.
+func fitsFloat(text string) string {
+	digits, float := significantDigits(mantissa(text)), apply("TRY_TO_DOUBLE", text)
+	printed := apply("CONCAT", paddedScientific(float, safeDigits+1), paddedScientific(float, fullDigits))
+	showsDigits := withoutPoint(printed) + " LIKE " + apply("CONCAT", "'%'", digits, "'E%'")
+	return fmt.Sprintf("(LENGTH(%s) <= %d OR %s)", digits, safeDigits, showsDigits)
 }
 
 // exactScientific has as many digits as it takes to read the FLOAT back.

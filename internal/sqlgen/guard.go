@@ -9,7 +9,8 @@ import (
 )
 
 // SQL has no way to raise an error, so a guard puts refusal in the place of a value that a
-// cast would change, and the cast then fails. The conditions use only what COPY allows.
+// cast would change, and the cast then fails. The conditions use only what COPY allows, except
+// those for FLOAT and VARCHAR, which only views have.
 const refusal = "'would change'"
 
 // guard refuses the text where the condition holds. NULL stays NULL.
@@ -29,6 +30,11 @@ func guardVariant(variant, changes string) string {
 	return apply("IFF", changes, apply("TO_VARIANT", refusal), variant)
 }
 
+// failIf is for a type whose cast takes any value, and so would take the refusal.
+func failIf(changes, value, valueType string) string {
+	return apply("NVL", apply("IFF", changes, refusal, "NULL")+"::BOOLEAN::"+valueType, value)
+}
+
 // spoil refuses every text but NULL.
 func spoil(text string) string { return apply("NVL2", text, refusal, "NULL") }
 
@@ -44,10 +50,8 @@ func trimEnd(text, characters string) string {
 
 // hasLongerFraction is true for text that ends in more than scale decimals, not counting zeros.
 func hasLongerFraction(text string, scale int) string {
-	return like(trimEnd(text, "0"), longerFraction(scale))
+	return like(trimEnd(text, "0"), "%."+strings.Repeat("_", scale+1)+"%")
 }
-
-func longerFraction(scale int) string { return "%." + strings.Repeat("_", scale+1) + "%" }
 
 // changesVariant is true where the NUMBER is not what the VARIANT holds. It compares numbers,
 // because the text of a FLOAT lacks digits, and so does a long NUMBER as a FLOAT.
@@ -63,22 +67,50 @@ func (c conversion) changesVariant(variant string) string {
 
 // changesNumber is true for text that the NUMBER would round, or that only looks like a number.
 func (c conversion) changesNumber(text string) string {
-	wholePart := apply("SPLIT_PART", text, "'.'", "1")
-	isNoAmount := anyHolds(
-		like(apply("LTRIM", wholePart, "' +-'"), "0_%"), // a code
-		like(wholePart, "+"+strings.Repeat("_", spelling.TelephoneDigits)+"%"),
-		apply("TRIM", text, "' +-.'")+" = ''", // a cast may take a lone dash for zero
-	)
-	// The first half of each condition spares most values the second, which costs more than the cast.
-	changes := anyHolds(
-		like(text, longerFraction(c.to.Scale))+" AND "+hasLongerFraction(text, c.to.Scale),
-		text+" < '1' AND ("+isNoAmount+")",
-	)
-	hasExponent := anyHolds(like(text, "%e%"), like(text, "%E%"))
-	if !c.Exponents {
-		return anyHolds(changes, hasExponent)
+	hasExponent := text + " ILIKE '%e%'"
+	changes := anyHolds(hasLongerFraction(text, c.to.Scale), isNoQuantity(text))
+	if c.Exponents {
+		changes = apply("IFF", hasExponent, c.tryNumber(text)+" <> "+apply("TRY_TO_DOUBLE", text), changes)
+	} else {
+		changes = "(" + anyHolds(changes, hasExponent) + ")"
 	}
-	return apply("IFF", hasExponent, c.tryNumber(text)+" <> "+apply("TRY_TO_DOUBLE", text), changes)
+	// Nearly every number prints as it was written, which spares it the costlier tests.
+	return "NOT " + printsAs(c.tryNumber(text), text) + " AND " + changes
+}
+
+// printsAs is true if a NUMBER's own text is the given one, but for the zeros that fill its scale.
+func printsAs(number, text string) string { return apply("STARTSWITH", number+"::VARCHAR", text) }
+
+// isNoQuantity is true for a code such as 007, a telephone number, and a lone dash, which a cast may take for zero.
+func isNoQuantity(text string) string {
+	wholePart := apply("SPLIT_PART", text, "'.'", "1")
+	return anyHolds(
+		like(apply("LTRIM", wholePart, "' +-'"), "0_%"),
+		like(wholePart, "+"+strings.Repeat("_", spelling.TelephoneDigits)+"%"),
+		apply("TRIM", text, "' +-.'")+" = ''",
+	)
+}
+
+// changesFloat is true for text that a FLOAT would round, or that only looks like a number.
+func changesFloat(text string) string {
+	mayBeCode := text + " < '1' AND " + unlike(text, "0.%")
+	return anyHolds(mayBeCode+" AND ("+isNoQuantity(mantissa(text))+")", roundsInFloat(text, mantissa(text)))
+}
+
+// changesVariantFloat is true where the FLOAT is not what the VARIANT holds. One that holds a FLOAT costs no text.
+func (c conversion) changesVariantFloat(variant string) string {
+	text := c.asText(variant)
+	if c.Lenient {
+		return anyHolds(apply("IS_BOOLEAN", variant), changesFloat(text))
+	}
+	isNoNumber := apply("TYPEOF", variant) + " IN ('BOOLEAN', 'VARCHAR')"
+	return anyHolds(isNoNumber, apply("IS_DECIMAL", variant)+" AND "+roundsInFloat(text, text))
+}
+
+// changesText is true for a FLOAT in a VARIANT whose text lacks some of its digits.
+func changesText(variant string) string {
+	readBack := apply("TRY_TO_DOUBLE", variant+"::VARCHAR")
+	return apply("TYPEOF", variant) + " = 'DOUBLE' AND " + apply("AS_DOUBLE", variant) + " <> " + readBack
 }
 
 func (c conversion) tryNumber(text string) string {
@@ -86,13 +118,13 @@ func (c conversion) tryNumber(text string) string {
 }
 
 // changesISO is true for text that is not ISO 8601, or has more or fewer parts than the type.
-// Trimming costs several times the cast, so the usual types get by with LIKE.
+// Trimming costs several times the cast, so the usual types get by without.
 func (c conversion) changesISO(text string) string {
 	const date = "____-__-__"
 	isFinest := c.to.Scale == catalog.MaxFractionDigits
 	cutsShort := hasLongerFraction(text, c.to.Scale)
 	if isFinest {
-		cutsShort = like(text, longerFraction(c.to.Scale))
+		cutsShort = fmt.Sprintf("LENGTH(SPLIT_PART(%s, '.', 2)) > %d", text, c.to.Scale)
 	}
 	switch family := c.to.Family; {
 	case family == catalog.Date:

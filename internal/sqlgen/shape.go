@@ -125,11 +125,10 @@ func beside(day, monthNumber, monthName string) string {
 // survivesFloat is the SQL for whether a FLOAT gives a number back. It is NULL where the
 // shape tells: up to 15 significant digits always survive, and more than 19 never do.
 func survivesFloat(text, core string) string {
-	const fewest, most = safeDigits + 1, 19
 	digits := apply("LTRIM", apply("TRANSLATE", core, catalog.Literal("+-"+spelling.Separators), "''"), "'0'")
 	float := apply("TRY_TO_DOUBLE", plainNumber(text))
 	var cases strings.Builder
-	for count := fewest; count <= most; count++ {
+	for count := safeDigits + 1; count <= mostDigits; count++ {
 		printedDigits := regexpReplace(scientific(float, count), `E.*|[-.]`, "")
 		cases.WriteString(when(fmt.Sprint(count), apply("EQUAL_NULL", digits, printedDigits)))
 	}

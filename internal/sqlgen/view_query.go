@@ -2,6 +2,7 @@ package sqlgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
@@ -148,12 +149,12 @@ func (w viewWriter) converted(input view.Input) string {
 	value, nullIf := w.value(input.Value), w.NullIf
 	switch input.Form {
 	case view.Variant:
+		c.guardsText = w.Unchecked
 	case view.TextInVariant:
 		value, c.from = value+"::VARCHAR", FromText
 	case view.Text:
 		c.from, nullIf = FromText, nil // the load has applied it
-		// A ref cannot say whether the column has a collation: Snowflake may give it one when it is created.
-		if examinesText().MatchString(c.render("", nil)) {
+		if slices.Contains(w.Collated, input.Value.Column) && examinesText().MatchString(c.render("", nil)) {
 			value = uncollated(value)
 		}
 	case view.Scalar:

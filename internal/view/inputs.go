@@ -38,11 +38,13 @@ func newBuilder(ref contract.Ref, spec Spec, earlier map[string]string) *builder
 		held: map[string]bool{}, leftOut: map[string]bool{}, excluded: map[string]bool{},
 		earlierNames: map[string]string{}, flattened: map[string]bool{}, picked: map[string][]int{}, asked: map[string]bool{},
 	}
+	b.Unchecked = b.landedRaw() != "" || ref.External && !spec.Plain
 	if spec.Typed {
 		b.record = ref.Typed().Places()
 	}
 	read := newReadEarlier(earlier)
 	b.late = read.latecomers(ref.Contract)
+	b.keepToMasks()
 	for _, column := range ref.Columns {
 		// A whole field would only repeat what RAW shows, under the same name.
 		if repeats := b.late[column.Name] && len(column.Source) == 1; !repeats || read[sourceOf(column).String()] {

@@ -11,12 +11,32 @@ import (
 // landedRaw names the column in which a pipe may land whole records. It is empty if there
 // is none, or if the view takes its values on trust.
 func (b *builder) landedRaw() string {
-	raw := slices.IndexFunc(b.ref.Columns, func(column contract.Column) bool { return column.Role == contract.FromRecord })
 	takesPipes := b.ref.Stage != nil && !b.ref.External && !b.ref.Dialect.Header
-	if raw < 0 || !takesPipes || b.Plain {
+	if !takesPipes || b.Plain {
 		return ""
 	}
-	return b.ref.Columns[raw].Name
+	return b.raw()
+}
+
+// raw names the column that has whole records, if there is one.
+func (b *builder) raw() string {
+	for _, column := range b.ref.Columns {
+		if column.Role == contract.FromRecord {
+			return column.Name
+		}
+	}
+	return ""
+}
+
+// keepToMasks has a masked latecomer read from its own column, unless RAW is masked too.
+func (b *builder) keepToMasks() {
+	raw := b.raw()
+	if raw == "" || slices.Contains(b.ref.Masked, raw) {
+		return
+	}
+	for _, name := range b.ref.Masked {
+		delete(b.late, name)
+	}
 }
 
 // fallbacks returns where RAW has a column's field. A masked column has none, as its NULL may be the mask.

@@ -21,7 +21,18 @@ type Record struct {
 	Left catalog.View `json:"left"`
 	Seen catalog.View `json:"seen"`
 	// Invalid means that the view no longer compiles, or that Snowflake stopped maintaining it.
-	Invalid bool `json:"invalid,omitempty"`
+	Invalid bool   `json:"invalid,omitempty"`
+	Traits  Traits `json:"traits,omitzero"`
+	// BesideRaw names the view's table if that has columns beside RAW. A refresh looks for new tags on them.
+	BesideRaw catalog.ObjectName `json:"beside_raw,omitzero"`
+}
+
+// Traits is what the view's SQL depends on, and a ref cannot say: Snowflake or other people
+// give it to the table's columns, perhaps only once the apply has made them.
+type Traits struct {
+	Collated []string `json:"collated,omitempty"`
+	// Tagged names the columns that a tag may mask. None leaves the list, since roles differ in what they see.
+	Tagged []string `json:"tagged,omitempty"`
 }
 
 // Fingerprint changes whenever a view must be created anew, even under the same query: when

@@ -40,6 +40,10 @@ type Query struct {
 	Columns        []Column
 	Where, Qualify string
 	Plain          bool
+	// Unchecked means that rows may arrive whole which no plan has seen.
+	Unchecked bool
+	// Collated names the table's columns that have a collation.
+	Collated []string
 }
 
 // Value is a path within a table's column, or within an element of a flatten.
@@ -144,6 +148,11 @@ func Build(ref contract.Ref, spec Spec, earlier map[string]string) (q Query, sou
 // UsesSQL reports whether the query holds the user's own SQL.
 func (q Query) UsesSQL() bool {
 	return q.Where != "" || q.Qualify != "" || slices.ContainsFunc(q.Columns, func(c Column) bool { return c.Expression != "" })
+}
+
+// ConvertsStoredText reports whether the query gives another type to a VARCHAR column of the table.
+func (q Query) ConvertsStoredText() bool {
+	return slices.ContainsFunc(q.Inputs, func(input Input) bool { return input.Part == Converted && input.Form == Text })
 }
 
 // nameInputs settles collisions. Earlier names come first, then the table's own, then the
