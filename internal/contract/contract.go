@@ -34,6 +34,8 @@ type Contract struct {
 	IgnoresFolders bool `json:"ignores_folders,omitempty"`
 	// Texts are the types that columns and paths would have without all_text. They grow as Paths do.
 	Texts []NestedPath `json:"texts,omitempty"`
+	// Numerals say how to read the texts that are numbers but need cleaning, for a view that types them.
+	Numerals []NestedPath `json:"numerals,omitempty"`
 	// Dropped lists the fields of dropped columns, which are left out.
 	Dropped []Path `json:"dropped,omitempty"`
 }

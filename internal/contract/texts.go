@@ -28,3 +28,13 @@ func (c Contract) Typed() Contract {
 
 // IsText reports whether the column holds a field as VARCHAR.
 func (c Column) IsText() bool { return c.Role == FromField && c.Type.Family == catalog.Varchar }
+
+// NumeralsAt returns how to read the text at a path as numbers, if a cast will not do.
+func (c Contract) NumeralsAt(path Path) (reading Reading, found bool) {
+	for _, numerals := range c.Numerals {
+		if numerals.Path.Equal(path) {
+			return numerals.Reading, true
+		}
+	}
+	return Reading{}, false
+}

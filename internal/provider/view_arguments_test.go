@@ -82,3 +82,23 @@ func TestAccReleasedViewsChangeOnlyForAReason(t *testing.T) {
 	expectViewOutput(t, cli.Apply(), "RAW:note::VARCHAR) AS NOTE")
 	expectReleasedRows()
 }
+
+func TestAccViewOverrideCleansNumbersInText(t *testing.T) {
+	t.Parallel()
+	const view = `name = "V"
+  flatten   = ["items"]
+  overrides = {
+    total         = { type = "NUMBER(9,2)" }
+    weight        = { type = "FLOAT" }
+    fee           = { type = "NUMBER(9,2)" }
+    "items.price" = { type = "NUMBER(9,2)" }
+  }`
+	h := acctest.New(t)
+	h.Write("1.json", `{"total":"1,234.50","weight":"1,5","fee":"1.25","items":[{"price":"$2.50"},{"price":"€3"},{"price":""}]}`)
+	cli := h.CLI(viewConfig("", view))
+	cli.Apply()
+	h.Write("2.json", `{"total":"7","weight":"2","fee":"$4.00","items":[{"price":"1"}]}`)
+	cli.Apply()
+	expectViewRows(t, h, "V", "TOTAL WEIGHT FEE ITEMS_PRICE",
+		"1234.50 1.5 1.25 -", "1234.50 1.5 1.25 2.50", "1234.50 1.5 1.25 3.00", "7.00 2 4.00 1.00")
+}

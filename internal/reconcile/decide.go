@@ -82,6 +82,9 @@ func (req Request) decideFrom(sample *evidence.Sample, complete bool) (decision,
 }
 
 func (req Request) decisionOf(result resolve.Result, ground diff.Ground, sample *evidence.Sample) decision {
+	if req.Upgrading && !req.Intake.hasBegun() && addsOnlyNumerals(req.Contract, result.Contract) {
+		result.Contract.Numerals = nil // an upgrade plans no change; the next file brings them
+	}
 	d := decision{
 		Contract: result.Contract, Warnings: result.Warnings, Newcomers: result.Newcomers, misfits: result.Misfits,
 		Columns: req.WantedColumns(ground, slices.Concat(result.Contract.Columns, result.Unfed)),
@@ -92,4 +95,9 @@ func (req Request) decisionOf(result resolve.Result, ground diff.Ground, sample 
 		d.Undisturbed = undisturbed.Columns
 	}
 	return d
+}
+
+func addsOnlyNumerals(before, after contract.Contract) bool {
+	after.Numerals = nil
+	return contract.Ref{Contract: before}.Equal(contract.Ref{Contract: after})
 }

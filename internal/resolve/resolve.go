@@ -90,6 +90,7 @@ func Resolve(in Input) (Result, error) {
 	r.Contract.Columns = columnsOf(r.columns)
 	r.extendPaths()
 	r.extendTexts()
+	r.extendNumerals()
 	r.judge()
 	r.decideUnfed()
 	r.hintRename()

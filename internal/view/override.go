@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -74,6 +75,7 @@ func (b *builder) override(input *Input, o Override) error {
 		return err
 	}
 	for i := range input.Fallbacks {
+		input.Fallbacks[i].paths = input.paths
 		if err := b.override(&input.Fallbacks[i], o); err != nil {
 			return err
 		}
@@ -88,6 +90,10 @@ func (b *builder) override(input *Input, o Override) error {
 	if from == catalog.Varchar || from == catalog.Variant {
 		input.Reading.Lenient, input.Reading.DecimalMark = true, b.ref.Conventions.DecimalSeparator
 	}
+	if numerals, found := b.ref.NumeralsAt(input.paths[0]); found && from == catalog.Varchar && isNumeric(to) {
+		input.Reading = numerals
+		input.Reading.DecimalMark = cmp.Or(numerals.DecimalMark, b.ref.Conventions.DecimalSeparator)
+	}
 	if format != "" {
 		input.Reading.Formats = []string{format}
 	}
@@ -97,9 +103,10 @@ func (b *builder) override(input *Input, o Override) error {
 	return nil
 }
 
+func isNumeric(f catalog.Family) bool { return f == catalog.Number || f == catalog.Float }
+
 // checkOverride refuses what would fail on every row.
 func checkOverride(from, to catalog.Family, format string) error {
-	isNumeric := func(f catalog.Family) bool { return f == catalog.Number || f == catalog.Float }
 	switch {
 	case format != "" && !to.IsTemporal():
 		return errors.New("a format is for dates and times")
