@@ -20,8 +20,13 @@ func HCLList(argument Setting, entry string) string {
 
 // HCLOverride spells the override of one column, given its members.
 func HCLOverride(column, members string) string {
+	return fmt.Sprintf("%s = { %s }", Overrides, HCLEntry(column, members))
+}
+
+// HCLEntry spells one column's entry in overrides.
+func HCLEntry(column, members string) string {
 	if !hclsyntax.ValidIdentifier(column) {
 		column = HCLString(column)
 	}
-	return fmt.Sprintf("%s = { %s = { %s } }", Overrides, column, members)
+	return fmt.Sprintf("%s = { %s }", column, members)
 }

@@ -2,7 +2,6 @@ package pipe
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/catalog"
@@ -73,6 +72,12 @@ func findLoss(ref contract.Ref) *Loss {
 			return loss
 		}
 	}
+	if ref.HasPathColumns() && !ref.HasRole(contract.FileName) {
+		return &Loss{
+			Problem: "RAW does not keep a file's path, so a key=value folder that does not fit its column would cost the whole file",
+			Advice:  advice("Keep the path beside RAW. On the table, set", `metadata_columns = { file_name = "SOURCE_FILE" }`),
+		}
+	}
 	return nil
 }
 
@@ -82,13 +87,26 @@ func lossBesideRaw(column contract.Column) *Loss {
 		return nil
 	case column.NotNull:
 		return lossByNull(column.Name)
-	case !column.InPath && !sqlgen.CanLand(column):
+	case !sqlgen.CanLand(column):
 		return &Loss{
 			Problem: fmt.Sprintf("one value that does not fit the spelling of column %s would cost the whole file", column.Name),
-			Advice:  advice(`Use layout = "variant" on a new table, or make the column text, `+viewTypes, asText(column.Name, "")...),
+			Advice:  textAdvice(column),
 		}
 	}
 	return nil
+}
+
+func textAdvice(column contract.Column) string {
+	lead := `Use layout = "variant" on a new table, or make the column text, `
+	if column.InPath {
+		lead = "Make the column text, "
+	}
+	text := advice(lead+viewTypes+". On the table, set", finding.HCLOverride(column.Name, `type = "VARCHAR"`), finding.HCLList(finding.RetypeColumns, column.Name))
+	members := "type = " + finding.HCLString(column.Type.String())
+	if formats := column.Reading.Formats; len(formats) == 1 {
+		members += ", format = " + finding.HCLString(formats[0])
+	}
+	return text + "\n\n" + advice("On the view, set", finding.HCLOverride(column.Name, members))
 }
 
 func lossByNull(column string) *Loss {
@@ -96,15 +114,6 @@ func lossByNull(column string) *Loss {
 		Problem: fmt.Sprintf("column %s is NOT NULL, so one missing value would cost the whole file", column),
 		Advice:  advice("On the table, set", finding.HCLOverride(column, "nullable = true")),
 	}
-}
-
-// asText returns the arguments that make a column text, whether or not it exists yet.
-func asText(column, source string) []string {
-	members := `type = "VARCHAR"`
-	if source != "" {
-		members = "source = " + finding.HCLString(source) + ", " + members
-	}
-	return []string{finding.HCLOverride(column, members), finding.HCLList("retype_columns", column)}
 }
 
 // lossByName judges a table of CSV files with headers, whose fields Snowflake matches to columns.
@@ -151,37 +160,4 @@ func listColumns(names []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 	}
 	return strings.Join(names, ", ")
-}
-
-// lossInLiveColumns judges the columns that the contract does not know, but that a match by name
-// would fill. No setting has Snowflake add columns as text, or refuse another delimiter.
-func lossInLiveColumns(ref contract.Ref, live []catalog.Column) *Loss {
-	for _, column := range live {
-		_, isKnown := ref.Column(column.Name)
-		mayBeFilled := column.Evolved || slices.Contains(ref.Unmapped, column.Name)
-		if isKnown || !mayBeFilled || column.Virtual || strings.Contains(column.Name, contract.RetypedSuffix) {
-			continue
-		}
-		if column.Evolved && isWholeHeader(ref, column.Name) {
-			return &Loss{
-				Problem: fmt.Sprintf("a file with another delimiter has arrived, and its lines are in the new column %s", catalog.Quote(column.Name)),
-				Advice:  "Stage the file again under a new name, with the table's delimiter. Then delete those rows and drop that column, in SQL.",
-			}
-		}
-		if !holdsAnyText(column.Type) {
-			return &Loss{
-				Problem: fmt.Sprintf("column %s is %s, as Snowflake or someone else added it, so its values may have been changed and later ones would be", column.Name, column.Type),
-				Advice:  advice("Compare its rows with the files, and make it text. On the table, set", asText(column.Name, column.Name)...),
-			}
-		}
-	}
-	return nil
-}
-
-// isWholeHeader reports whether a name is several of the table's names, with delimiters between them.
-func isWholeHeader(ref contract.Ref, name string) bool {
-	parts := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(",;|\t", r) })
-	return len(parts) > 1 && slices.ContainsFunc(ref.Columns, func(column contract.Column) bool {
-		return slices.ContainsFunc(parts, func(part string) bool { return contract.Bare(part) == contract.Bare(column.Name) })
-	})
 }

@@ -40,11 +40,11 @@ type Plan struct {
 
 // Plan decides a pipe's COPY, and whether the pipe that exists will do.
 func (p Pipes) Plan(ctx context.Context, request Request) (Plan, error) {
-	statement, err := CopyFor(request.Ref, request.Folder, request.AllowLoss)
-	if err != nil {
+	if err := p.checkLiveColumns(ctx, request); err != nil {
 		return Plan{}, err
 	}
-	if err := p.checkLiveColumns(ctx, request); err != nil {
+	statement, err := CopyFor(request.Ref, request.Folder, request.AllowLoss)
+	if err != nil {
 		return Plan{}, err
 	}
 	plan := Plan{Want: request.Want, Table: request.Ref.Table, Record: Record{StageURL: request.Ref.StageURL, Recipe: recipeOf(request.Ref, statement)}}
@@ -74,17 +74,14 @@ func (p Pipes) Plan(ctx context.Context, request Request) (Plan, error) {
 }
 
 func (p Pipes) checkLiveColumns(ctx context.Context, request Request) error {
-	if request.AllowLoss || !sqlgen.LoadsByName(request.Ref) {
+	if request.AllowLoss || !request.Ref.Dialect.Header || !request.Ref.SchemaEvolution {
 		return nil
 	}
 	table, err := p.Client.Cached().Table(ctx, request.Ref.Table)
 	if table == nil {
 		return unlessMissing(err)
 	}
-	if loss := lossInLiveColumns(request.Ref, table.Columns); loss != nil {
-		return loss
-	}
-	return nil
+	return lossInLiveColumns(request.Ref, request.Folder, table.Columns)
 }
 
 // tableIsNewer reports whether the table was created after the pipe, or is yet to be.

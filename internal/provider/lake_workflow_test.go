@@ -50,19 +50,23 @@ func TestAccPipeFillsPartitionColumns(t *testing.T) {
 	h.SandboxOnly()
 	h.Write("sample/month=11/city=Oslo/1.json", `{"id":1}`)
 	url := "s3://pipes/" + strings.ToLower(h.Schema) + "/"
-	config := pipeConfig("layout = \"variant\"\nstage = { url = \""+url+"\" }", plainPipe)
-	cli := h.CLI(strings.Replace(config, "sample/*", "sample", 1) + `
-resource "inferred_view" "v" {
-  name  = "V"
-  table = inferred_table.t.ref
-}`)
+	config := func(table string) string {
+		return strings.Replace(pipedView("layout = \"variant\"\nstage = { url = \""+url+"\" }\n"+table, ""), "sample/*", "sample", 1)
+	}
+	const keepPath = `metadata_columns = { file_name = "SOURCE_FILE" }`
+	cli := h.CLI(config(""))
+	wantOutput(t, cli.Plan(1), keepPath, "allow_loss")
+	cli.Configure(config(keepPath))
 	cli.Expect(0, "apply", "-auto-approve")
 	putOrder(h, url+"month=02/city=San%20Juan/", "2")
 	putOrder(h, url+"month=12/city=__HIVE_DEFAULT_PARTITION__/", "3")
 	putOrder(h, url+"month=12/city=S%C3%A3o/", "4")
 	putOrder(h, url+"month=1.5/city=Oslo/", "5")
 	putOrder(h, url, "6")
+	putOrder(h, url+"month=abc/city=Oslo/", "7")
+	h.PutObject(url+"month=1/city=Oslo/8.json", []byte(`{"id":8,"month":"May","city":"Lima"}`))
 	h.Exec("ALTER PIPE {schema}.P REFRESH")
-	h.Eventually("the pipe's rows", func() bool { return h.Count("T") >= 3 })
-	expectViewRows(t, h, "V", "ID MONTH CITY", "2 2 San Juan", "3 12 -", "6 - -")
+	h.Eventually("the pipe's rows", func() bool { return h.Count("T") >= 7 })
+	expectViewRows(t, h, "V", "ID MONTH CITY", "2 2 San Juan", "3 12 -", "4 12 -", "5 - Oslo", "6 - -", "7 - Oslo", "8 - Lima")
+	expectViewRows(t, h, "V WHERE SOURCE_FILE LIKE '%/month=abc/%'", "ID", "7")
 }

@@ -1,11 +1,14 @@
 package provider_test
 
 import (
+	"errors"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
 	"terraform-provider-inferred/internal/acctest"
+	"terraform-provider-inferred/internal/snowflake"
 )
 
 const textLanding = "all_text = true\nschema_evolution = true\nnaming = \"upper\"\n"
@@ -24,18 +27,77 @@ func TestAccPipeLandsCSVAsText(t *testing.T) {
 	wantSelected(t, h, `SELECT ID || ' ' || NVL(AMOUNT, '-') || ' ' || NVL("NEW NOTE", '-') AS V FROM {schema}.T`, "007 19.99 -", "2 - x")
 	cli.Plan(0)
 
-	// Snowflake types the columns that it adds, and takes any first line for a header.
-	arrive(t, h, "c.csv", "id,tax\n3,10\n", 3)
-	const override, retype = `overrides = { TAX = { source = "TAX", type = "VARCHAR" } }`, `retype_columns = ["TAX"]`
-	wantOutput(t, cli.Plan(1), override, retype)
-	cli.Configure(pipeConfig(textLanding+override+"\n"+retype, plainPipe))
+	// Snowflake takes any first line for a header.
+	arrive(t, h, "e.csv", "id;amount\n5;10\n", 3)
+	wantOutput(t, cli.Plan(1), "another delimiter", `"ID;AMOUNT"`)
+}
+
+// advisedSettings returns the overrides and retypes that an error prints.
+func advisedSettings(plan acctest.Result) []string {
+	return regexp.MustCompile(`(?m)^  (overrides|retype_columns) = .*$`).FindAllString(plan.Stderr, -1)
+}
+
+func TestAccRemedyRestoresWhatSchemaEvolutionChanged(t *testing.T) {
+	t.Parallel()
+	h := acctest.New(t)
+	h.SandboxOnly()
+	h.Write("sample/1.csv", "id\n1\n")
+	const table = textLanding + `metadata_columns = { loaded_at = "AT" }` + "\n"
+	cli := h.CLI(pipeConfig(table, plainPipe))
+	cli.Apply()
+	arrive(t, h, "a.csv", "id\n1\n", 1)
+	arrive(t, h, "b.csv", "id,code,rate\n1,007,1.50\n1,007,1.50\n1,8,\n2,,\n", 5)
+	arrive(t, h, "c.csv", "id,code,rate\n3,1.6,2.125\n", 6)
+
+	plan := cli.Plan(1)
+	settings := advisedSettings(plan)
+	repair := regexp.MustCompile(`(?s)CREATE OR REPLACE TEMPORARY.*;\n`).FindString(plan.Stderr)
+	cli.Configure(pipeConfig(table+strings.Join(settings, "\n"), plainPipe))
 	if result := cli.Apply(); result.Contains("REPLACE PIPE") {
 		t.Errorf("the pipe was recreated:\n%s", result.Stdout)
 	}
-	arrive(t, h, "d.csv", "id,tax\n4,19.99\n", 4)
-	wantSelected(t, h, "SELECT TAX AS V FROM {schema}.T WHERE TAX IS NOT NULL", "10", "19.99")
-	arrive(t, h, "e.csv", "id;amount\n5;10\n", 5)
-	wantOutput(t, cli.Plan(1), "another delimiter", `"ID;AMOUNT"`)
+	arrive(t, h, "d.csv", "id,code,rate\n1,09,x\n", 7)
+	err := h.Client.WithSession(t.Context(), func(session *snowflake.Session) error {
+		var errs []error
+		for statement := range strings.SplitSeq(strings.TrimSuffix(repair, ";\n"), ";\n") {
+			errs = append(errs, session.Exec(t.Context(), statement))
+		}
+		return errors.Join(errs...)
+	})
+	if err != nil {
+		t.Fatalf("%v\n%s", err, plan.Stderr)
+	}
+	expectViewRows(t, h, "T", "ID CODE RATE", "1 - -", "1 007 1.50", "1 007 1.50", "1 09 x", "1 8 -", "2 - -", "3 1.6 2.125")
+	cli.Plan(0)
+}
+
+func TestAccRemedyForASpellingBesideRawEndsInItsType(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ sample, arrival, want, refused string }{
+		{"$2.50", "($7.25)", "-7.250000000", "€2.50"},
+		{"1.200,50 €", "1.000 €", "1000.000000000", "2.50 €"},
+		{"31/01/2024", "1/2/2024", "2024-02-01", "1/2/24"},
+		{"1/31/2024 9:05 PM", "2/1/2024 9:05 AM", "2024-02-01 09:05:00.000000000", "soon"},
+	} {
+		t.Run(c.sample, func(t *testing.T) {
+			t.Parallel()
+			h := acctest.New(t)
+			h.SandboxOnly()
+			h.Write("sample/1.json", `{"a":"`+c.sample+`"}`)
+			const both = "layout = \"both\"\n"
+			cli := h.CLI(pipedView(both, ""))
+			settings := advisedSettings(cli.Plan(1))
+			if len(settings) != 3 {
+				t.Fatalf("the remedy is %q", settings)
+			}
+			cli.Configure(pipedView(both+settings[0]+"\n"+settings[1], settings[2]))
+			cli.Apply()
+			arrive(t, h, "a.json", `{"a":"`+c.arrival+`"}`, 1)
+			wantSelected(t, h, "SELECT A::VARCHAR AS V FROM {schema}.V", c.want)
+			arrive(t, h, "b.json", `{"a":"`+c.refused+`"}`, 2)
+			wantRefused(t, h, "V")
+		})
+	}
 }
 
 func TestAccPipeOutlastsANewField(t *testing.T) {

@@ -36,15 +36,22 @@ func CopyLanding(ref contract.Ref, folder string) (string, error) {
 		return "", err
 	}
 	return copyByField(ref, from, func(column contract.Column) string {
-		if column.Role == contract.FromRecord && ref.Dialect.Type == evidence.CSV {
+		switch {
+		case column.InPath:
+			return landedPathValue(ref, column)
+		case column.Role != contract.FromRecord:
+			return landedField(ref, column).orNull()
+		case ref.Dialect.Type == evidence.CSV:
 			return wholeRow(LandingWidth(ref))
 		}
-		value, origin := unseenValue(ref, column)
-		if column.Role == contract.FromRecord {
-			return value
-		}
-		return landing{Column: column, value: value, from: origin, nullIf: nullIfFor(ref)}.orNull()
+		record, _ := unseenValue(ref, column)
+		return record
 	}), nil
+}
+
+func landedField(ref contract.Ref, column contract.Column) landing {
+	value, origin := unseenValue(ref, column)
+	return landing{Column: column, value: value, from: origin, nullIf: nullIfFor(ref)}
 }
 
 // wholeRow makes an object of a row's first fields. It fails for a wider row, which it would cut.

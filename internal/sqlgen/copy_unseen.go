@@ -28,6 +28,8 @@ func CopyFolder(ref contract.Ref, folder string) (string, error) {
 	return copyByField(ref, from, func(column contract.Column) string {
 		value, origin := unseenValue(ref, column)
 		switch {
+		case column.InPath:
+			return strictPathValue(ref, column)
 		case column.Role != contract.FromRecord:
 			return ConvertStrict(value, origin, column.Type, column.Reading, nullIfFor(ref))
 		case origin == FromText:
@@ -74,7 +76,7 @@ func copyByField(ref contract.Ref, from string, compute func(contract.Column) st
 		isCSVField := ref.Dialect.Type == evidence.CSV && column.Role == contract.FromField
 		switch {
 		case column.InPath:
-			values = append(values, unseenPathValue(ref, column))
+			values = append(values, compute(column))
 		case column.Role == contract.FromKey, isCSVField && !column.Source[0].Key.Unnamed():
 			continue
 		case column.IsMetadata():

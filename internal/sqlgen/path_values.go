@@ -77,11 +77,11 @@ func folderTextOf(name string, key evidence.Key) string {
 // SQL cannot undo percent-encoding in general. These are the escapes of times, addresses and names.
 const decodedInSQL = " :/+@=,'"
 
-// unseenPathValue fills a column from the folders of files that nobody has checked. RAW does not
-// have the value, so one that cannot be read exactly fails the file.
-func unseenPathValue(ref contract.Ref, column contract.Column) string {
+// unseenFolder returns the text that the folders of files which nobody has checked give a column.
+// undecoded is NULL unless an escape is left in it.
+func unseenFolder(ref contract.Ref, column contract.Column) (text, undecoded string) {
 	key := column.Source[0].Key
-	text := folderText(stagedFileName, key)
+	text = folderText(stagedFileName, key)
 	for _, null := range append([]string{"", evidence.HiveNull}, ref.Read.NullIf...) {
 		text = apply("NULLIF", text, catalog.Literal(null))
 	}
@@ -93,9 +93,14 @@ func unseenPathValue(ref contract.Ref, column contract.Column) string {
 			text = apply("REPLACE", text, catalog.Literal(fmt.Sprintf("%%%X", plain)), catalog.Literal(string(plain)))
 		}
 	}
+	return text, matching(text, ".*%[0-9A-Fa-f]{2}.*")
+}
+
+// strictPathValue fails the file if its folder cannot be read exactly.
+func strictPathValue(ref contract.Ref, column contract.Column) string {
+	text, undecoded := unseenFolder(ref, column)
 	if column.Type.Family == catalog.Varchar {
-		stillEncoded := matching(text, ".*%[0-9A-Fa-f]{2}.*")
-		text = apply("NVL", spoil(stillEncoded)+"::BOOLEAN::VARCHAR", text)
+		text = apply("NVL", spoil(undecoded)+"::BOOLEAN::VARCHAR", text)
 	}
 	value := ConvertStrict(text, FromText, column.Type, column.Reading, nil)
 	if ref.Dialect.Type == evidence.CSV {
@@ -103,4 +108,18 @@ func unseenPathValue(ref contract.Ref, column contract.Column) string {
 	}
 	field, origin := unseenValue(ref, column)
 	return apply("NVL", ConvertStrict(field, origin, column.Type, column.Reading, nullIfFor(ref)), value)
+}
+
+// landedPathValue is NULL if the folder cannot be read exactly.
+func landedPathValue(ref contract.Ref, column contract.Column) string {
+	text, undecoded := unseenFolder(ref, column)
+	if column.Type.Family == catalog.Varchar {
+		text = apply("NVL2", undecoded, "NULL", text)
+	}
+	value := landing{Column: column, value: text, from: FromText}.orNull()
+	if ref.Dialect.Type == evidence.CSV {
+		return value
+	}
+	field := landedField(ref, column)
+	return apply("NVL2", field.text(), field.orNull(), value) // a file's own field wins
 }
