@@ -94,7 +94,7 @@ func (r *externalTableResource) ModifyPlan(ctx context.Context, req resource.Mod
 	}
 	resp.Plan.Raw = planned.raw()
 	warnOfDrift(plan, diags)
-	warnAbout(request.Spec.Name, r.table.said.byTable(request.Spec.Name, plan.Warnings), diags)
+	r.table.said.byTable(request.Spec.Name, plan.Warnings, diags)
 }
 
 func (r *externalTableResource) request(ctx context.Context, config tfsdk.Config, state tfsdk.State, snapshot *reconcile.Snapshot, diags *diag.Diagnostics) (request reconcile.ExternalRequest) {

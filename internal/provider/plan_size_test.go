@@ -99,6 +99,26 @@ func TestAccLikeWarningsAreSaidOnce(t *testing.T) {
 	}
 }
 
+func TestAccFeedsWithLikeWarningsShareOne(t *testing.T) {
+	t.Parallel()
+	h := acctest.New(t)
+	for i := range 6 {
+		h.Write(fmt.Sprintf("%d.csv", i), "id,day\n1,01/02/2025\n")
+	}
+	h.Write("6.csv", "id,due\n1,01/02/2025\n")
+	plan := h.CLI(`
+resource "inferred_table" "t" {
+  count    = 7
+  database = local.database
+  schema   = local.schema
+  name     = "T${count.index}"
+  files    = ["${count.index}.csv"]
+}`).Plan(2)
+	if said := strings.Count(plan.Stdout, "column DAY"); said != 2 || !plan.Contains("4 more similar") || !plan.Contains("column DUE") {
+		t.Errorf("the warning is said %d times:\n%s", said, plan.Stdout)
+	}
+}
+
 func TestAccALoadDoesNotRepeatItsTablesWarning(t *testing.T) {
 	t.Parallel()
 	h := acctest.New(t)

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -64,7 +63,7 @@ func (r *tableResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 	resp.Plan.Raw = planned.raw()
 	warnOfDrift(plan, diags)
-	warnAbout(request.Spec.Name, r.said.byTable(request.Spec.Name, plan.Warnings), diags)
+	r.said.byTable(request.Spec.Name, plan.Warnings, diags)
 }
 
 func keepsState(planned, prior tableState) bool {
@@ -203,18 +202,4 @@ func warnOfSetAside(plan *reconcile.Plan, diags *diag.Diagnostics) {
 	if plan.Intake != nil && len(plan.Intake.SetAside) > 0 {
 		diags.AddWarning("on_error sets files aside from "+plan.Ref.Table.String(), plan.Intake.SetAside.Error())
 	}
-}
-
-func warnAbout(table catalog.ObjectName, warnings []string, diags *diag.Diagnostics) {
-	if len(warnings) == 0 {
-		return
-	}
-	var text strings.Builder
-	for _, warning := range warnings {
-		text.WriteString(warning + "\n")
-		if strings.Contains(warning, "\n") {
-			text.WriteString("\n") // sets a snippet or a list off from the next warning
-		}
-	}
-	diags.AddWarning("Check "+table.String(), strings.TrimSpace(text.String()))
 }

@@ -33,7 +33,11 @@ func createTable(table catalog.Table) string {
 	if table.Transient {
 		sql = "CREATE TRANSIENT TABLE "
 	}
-	sql += createdName(table.Name) + " (\n  " + strings.Join(definitions, ",\n  ") + "\n)"
+	columns := strings.Join(definitions, ",\n"+indent)
+	if len(definitions) > 1 {
+		columns = "\n" + indent + columns + "\n"
+	}
+	sql += createdName(table.Name) + " (" + columns + ")"
 	if len(table.ClusterBy) > 0 {
 		sql += " " + clusterBy(table.ClusterBy)
 	}
