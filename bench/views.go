@@ -38,9 +38,9 @@ var viewCases = []viewCase{
 	// DuckDB reads text into 38 digits so slowly that no guard would show.
 	{"Whole number in a text column", catalog.NumberOf(18, 0), view.Text, "((i - 100000) * 7919)::VARCHAR"},
 	{"Decimal in a text column", catalog.NumberOf(18, 9), view.Text, "((i - 100000) * 0.37)::DECIMAL(18,2)::VARCHAR"},
-	{"FLOAT that is stored as one", catalog.TypeOf(catalog.Float), view.Variant, "i / 7"},
-	{"FLOAT from a short decimal", catalog.TypeOf(catalog.Float), view.Variant, "(i * 0.37)::DECIMAL(18,2)"},
-	{"FLOAT from text of 16 digits", catalog.TypeOf(catalog.Float), view.Text, "printf('%.16g', 1 + i / 7)"},
+	{"FLOAT", catalog.TypeOf(catalog.Float), view.Variant, "i / 7"},
+	{"FLOAT from a whole number", catalog.TypeOf(catalog.Float), view.Variant, "i * 7919"},
+	{"FLOAT in a text column", catalog.TypeOf(catalog.Float), view.Text, "printf('%.16g', 1 + i / 7)"},
 }
 
 // duckDBPrelude defines the functions of Snowflake that the views use.
@@ -48,17 +48,15 @@ const duckDBPrelude = `SET threads = 1; SET autoinstall_known_extensions = false
 CREATE MACRO IFF(c, a, b) AS CASE WHEN c THEN a ELSE b END;
 CREATE MACRO TO_VARIANT(v) AS v;
 CREATE MACRO STARTSWITH(t, s) AS starts_with(t, s);
-CREATE MACRO IS_DECIMAL(v) AS typeof(v) LIKE 'DECIMAL%';
-CREATE MACRO TRY_TO_DOUBLE(t) AS TRY_CAST(t AS DOUBLE);
-CREATE MACRO TO_VARCHAR(v, f) AS printf('%.' || (length(f) - length('9.EEEEE')) || 'e', v);
+CREATE MACRO AS_INTEGER(v) AS CASE WHEN typeof(v) = 'BIGINT' THEN v::BIGINT END;
 CREATE MACRO TO_DATE(t, f) AS t::DATE;
 CREATE MACRO TO_TIMESTAMP_NTZ(t, f) AS t::TIMESTAMP;
 CREATE MACRO TO_TIMESTAMP_TZ(t, f) AS t::TIMESTAMP;`
 
 // toDuckDB rewrites what a macro cannot.
 var toDuckDB = strings.NewReplacer(
-	"RAW:v", "v", "NUMBER(", "DECIMAL(", "::FLOAT", "::DOUBLE", "'would change'", "error('would change')", `""."".`, "",
-	"TRY_TO_DECIMAL(V, 18, 0)", "TRY_CAST(V AS DECIMAL(18,0))", "TRY_TO_DECIMAL(V, 18, 9)", "TRY_CAST(V AS DECIMAL(18,9))",
+	"RAW:v", "v", "NUMBER(", "DECIMAL(", "::FLOAT::NUMBER", "::DOUBLE::BIGINT", "::FLOAT", "::DOUBLE", "'would change'", "error('would change')", `""."".`, "",
+	"TRY_TO_DECIMAL(V)", "TRY_CAST(V AS BIGINT)", "TRY_TO_DECIMAL(V, 18, 0)", "TRY_CAST(V AS DECIMAL(18,0))", "TRY_TO_DECIMAL(V, 18, 9)", "TRY_CAST(V AS DECIMAL(18,9))",
 )
 
 // query returns the provider's own SQL for the column, under an aggregate.

@@ -79,7 +79,7 @@ func TestAccReleasedViewsChangeOnlyForAReason(t *testing.T) {
 
 	h.Write("more.json", `{"id":3,"total":1,"note":"new"}`)
 	cli.Configure(strings.ReplaceAll(string(config), `"events.json"`, `"events.json", "more.json"`))
-	expectViewOutput(t, cli.Apply(), "RAW:note::VARCHAR) AS NOTE")
+	expectViewOutput(t, cli.Apply(), "RAW:note::VARCHAR AS NOTE")
 	expectReleasedRows()
 }
 

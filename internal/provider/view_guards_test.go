@@ -16,7 +16,7 @@ resource "inferred_view" "v" {
   ` + view + "\n}"
 }
 
-func TestAccViewGuardsFloatAndText(t *testing.T) {
+func TestAccViewGuardsFloat(t *testing.T) {
 	t.Parallel()
 	const short = "\n" + `overrides = { NOTE = { type = "VARCHAR(2)" } }`
 	for _, table := range []string{`layout = "variant"`, `layout = "both"` + short} {
@@ -30,20 +30,18 @@ func TestAccViewGuardsFloatAndText(t *testing.T) {
 			arrive(t, h, "a.json", `{"id":1,"rate":0.30000000000000004,"note":"long"} {"id":2,"note":{"a":1}} {"id":3,"note":2.5e3}`, 3)
 			expectViewRows(t, h, "V", "ID RATE>0.3 NOTE", "1 true long", `2 - {"a":1}`, "3 - 2500")
 
-			const later = `{"id":4,"rate":123456789012345.6789} {"id":5,"note":1.234567890123e0}`
+			const later = `{"id":4,"rate":9007199254740993} {"id":5,"note":1.234567890123e0}`
 			arrive(t, h, "b.json", later, 5)
-			for _, query := range []string{"SELECT RATE FROM {schema}.V", "SELECT NOTE FROM {schema}.V"} {
-				_, err := h.Client.Query(t.Context(), strings.Replace(query, "{schema}.V", h.Name("V").String(), 1))
-				if err == nil || !strings.Contains(err.Error(), "Snowflake error 100") {
-					t.Errorf("%s gives %v, want a refusal", query, err)
-				}
+			_, err := h.Client.Query(t.Context(), "SELECT RATE FROM "+h.Name("V").String())
+			if err == nil || !strings.Contains(err.Error(), "Snowflake error 100") {
+				t.Errorf("got %v, want a refusal", err)
 			}
 			if table != `layout = "variant"` {
 				return
 			}
 			h.Write("sample/2.json", later)
 			cli.Apply()
-			expectViewRows(t, h, "V WHERE ID > 3", "RATE NOTE", "- 1.234567890123e+00", "123456789012345.6789 -")
+			expectViewRows(t, h, "V WHERE ID > 3", "RATE NOTE", "- 1.234567890123e+00", "9007199254740993 -")
 		})
 	}
 }

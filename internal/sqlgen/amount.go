@@ -48,7 +48,7 @@ func (c conversion) amount(value string) string {
 		number = apply("REPLACE", number, catalog.Literal(mark), "'.'")
 	}
 	if c.guardsFloat() {
-		number = guard(number, roundsInFloat(number, number))
+		number = guard(number, textRoundsInFloat(number))
 	}
 	if c.strict {
 		number = apply("NVL2", c.matchingAmount(text), number, spoil(text))

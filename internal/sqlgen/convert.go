@@ -59,8 +59,6 @@ type conversion struct {
 	strict bool
 	// inView means that the SQL runs under its reader's session settings.
 	inView bool
-	// guardsText means that a FLOAT may stand where the files have had only other values.
-	guardsText bool
 }
 
 func (c conversion) render(value string, nullIf []string) string {
@@ -115,9 +113,6 @@ func (c conversion) text(value string) string {
 	text := c.asText(value)
 	if c.from == FromVariant && c.Exponents {
 		text = apply("NVL", tidyExponent(c.floatDigits(longFloat(value))), text)
-	}
-	if c.from == FromVariant && !c.Exponents && c.guardsText {
-		text = failIf(changesText(value), text, "VARCHAR")
 	}
 	if c.from == FromVariant && c.PackedUUIDs {
 		text = apply("NVL", dashedUUID(value), text)

@@ -64,7 +64,7 @@ func csvField(position int) string {
 }
 
 func inQuery(column contract.Column, from Origin) conversion {
-	return conversion{Reading: column.Reading, from: from, to: column.Type, strict: true, inView: true, guardsText: true}
+	return conversion{Reading: column.Reading, from: from, to: column.Type, strict: true, inView: true}
 }
 
 // numericDate matches the formats that TO_DATE reads without any cleaning.

@@ -34,16 +34,15 @@ func significantDigits(mantissa string) string {
 	return apply("TRIM", withoutPoint(mantissa), "' +-0'")
 }
 
-// roundsInFloat is true for a number whose FLOAT, printed with as many digits, shows others.
-func roundsInFloat(text, mantissa string) string {
-	digits, float := significantDigits(mantissa), apply("TRY_TO_DOUBLE", text)
-	var printed strings.Builder
-	fmt.Fprintf(&printed, "CASE LEAST(LENGTH(%s), %d)", digits, mostDigits)
-	for count := safeDigits + 1; count <= mostDigits; count++ {
-		fmt.Fprintf(&printed, " WHEN %d THEN %s", count, paddedScientific(float, count))
-	}
-	showsDigits := apply("CONTAINS", withoutPoint(printed.String()+" END"), digits)
-	return fmt.Sprintf("LENGTH(%s) > %d AND NOT %s", text, safeDigits, showsDigits)
+// roundsInFloat is true for a whole number, such as an id, that its FLOAT does not give back. One
+// that ends in 0 may be a FLOAT as a program printed it. A long fraction is let pass, since only
+// printing its FLOAT could tell, at dozens of times the cost of the cast.
+func roundsInFloat(whole string) string {
+	return fmt.Sprintf("%s::FLOAT::NUMBER <> %[1]s AND %[1]s %% 10 <> 0", whole)
+}
+
+func textRoundsInFloat(text string) string {
+	return fmt.Sprintf("LENGTH(%s) > %d AND %s AND %s", text, safeDigits, unlike(text, "%.%"), roundsInFloat(apply("TRY_TO_DECIMAL", text)))
 }
 
 // fitsFloat is true for a number that its FLOAT gives back, if that takes no more than fullDigits.

@@ -10,7 +10,7 @@ import (
 
 // SQL has no way to raise an error, so a guard puts refusal in the place of a value that a
 // cast would change, and the cast then fails. The conditions use only what COPY allows, except
-// those for FLOAT and VARCHAR, which only views have.
+// those for FLOAT, which only views have.
 const refusal = "'would change'"
 
 // guard refuses the text where the condition holds. NULL stays NULL.
@@ -91,26 +91,21 @@ func isNoQuantity(text string) string {
 	)
 }
 
-// changesFloat is true for text that a FLOAT would round, or that only looks like a number.
+// changesFloat is true for a whole number that a FLOAT would round, and for text that only looks like a number.
 func changesFloat(text string) string {
 	mayBeCode := text + " < '1' AND " + unlike(text, "0.%")
-	return anyHolds(mayBeCode+" AND ("+isNoQuantity(mantissa(text))+")", roundsInFloat(text, mantissa(text)))
+	return anyHolds(mayBeCode+" AND ("+isNoQuantity(mantissa(text))+")", textRoundsInFloat(text))
 }
 
-// changesVariantFloat is true where the FLOAT is not what the VARIANT holds. One that holds a FLOAT costs no text.
+// changesVariantFloat is changesFloat for a VARIANT.
 func (c conversion) changesVariantFloat(variant string) string {
-	text := c.asText(variant)
 	if c.Lenient {
-		return anyHolds(apply("IS_BOOLEAN", variant), changesFloat(text))
+		return anyHolds(apply("IS_BOOLEAN", variant), changesFloat(c.asText(variant)))
 	}
 	isNoNumber := apply("TYPEOF", variant) + " IN ('BOOLEAN', 'VARCHAR')"
-	return anyHolds(isNoNumber, apply("IS_DECIMAL", variant)+" AND "+roundsInFloat(text, text))
-}
-
-// changesText is true for a FLOAT in a VARIANT whose text lacks some of its digits.
-func changesText(variant string) string {
-	readBack := apply("TRY_TO_DOUBLE", variant+"::VARCHAR")
-	return apply("TYPEOF", variant) + " = 'DOUBLE' AND " + apply("AS_DOUBLE", variant) + " <> " + readBack
+	whole := apply("AS_INTEGER", variant)
+	isLong := fmt.Sprintf("ABS(%s) > 1%s", whole, strings.Repeat("0", safeDigits))
+	return anyHolds(isNoNumber, isLong+" AND "+roundsInFloat(whole))
 }
 
 func (c conversion) tryNumber(text string) string {

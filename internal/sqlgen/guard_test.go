@@ -12,24 +12,21 @@ import (
 )
 
 // The values that are kept are those that a plan accepts for a FLOAT.
-func TestAViewsFloatIsExactOrRefused(t *testing.T) {
+func TestAViewsFloatRefusesToRoundAWholeNumber(t *testing.T) {
 	t.Parallel()
 	const (
 		kept = "0 -0.5 0.08072205302271099 0.30000000000000004 0.10000000000000001 9007199254740992 12345678901234567000 " +
 			"100000000000000000000000 1.100000000000000089e+00 0e+00 1.5E-300 2.50000000000000000000 NaN"
-		rounded = "9007199254740993 -99999999999999.99 0.12345678901234567 0.1234567890123456789 1.00000000000000000001"
+		rounded = "9007199254740993 -1234567890123456789"
 	)
 	a := account.New(t)
 	a.Exec("CREATE TABLE {schema}.T (WRITTEN VARCHAR, V VARIANT)")
-	for value := range strings.FieldsSeq(kept + " " + rounded + " true 007 9.007199254740993e15") {
+	for value := range strings.FieldsSeq(kept + " " + rounded + " true 007") {
 		a.Exec("INSERT INTO {schema}.T SELECT '" + value + "', NVL(TRY_PARSE_JSON(NULLIF('" + value + "', '007')), TO_VARIANT('007'))")
 	}
 	readings := []contract.Reading{{}, {Lenient: true}, {Cleaning: contract.Cleaning{NullTokens: true}}, {Cleaning: contract.Cleaning{Grouped: true}}}
 	for form, column := range map[view.Form]string{view.Variant: "V", view.Text: "WRITTEN"} {
 		refused := rounded + " true 007"
-		if form == view.Text {
-			refused += " 9.007199254740993e15" // in a VARIANT it is a FLOAT already
-		}
 		for _, reading := range readings {
 			input := view.Input{Name: "F", Part: view.Converted, Form: form, Value: view.Value{Column: column}, Type: catalog.TypeOf(catalog.Float), Reading: reading}
 			sql := sqlgen.ViewQuery(view.Query{Table: a.Name("T"), Inputs: []view.Input{input}, Columns: []view.Column{{Name: "F"}}}, false)

@@ -149,7 +149,6 @@ func (w viewWriter) converted(input view.Input) string {
 	value, nullIf := w.value(input.Value), w.NullIf
 	switch input.Form {
 	case view.Variant:
-		c.guardsText = w.Unchecked
 	case view.TextInVariant:
 		value, c.from = value+"::VARCHAR", FromText
 	case view.Text:

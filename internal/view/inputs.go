@@ -38,7 +38,6 @@ func newBuilder(ref contract.Ref, spec Spec, earlier map[string]string) *builder
 		held: map[string]bool{}, leftOut: map[string]bool{}, excluded: map[string]bool{},
 		earlierNames: map[string]string{}, flattened: map[string]bool{}, picked: map[string][]int{}, asked: map[string]bool{},
 	}
-	b.Unchecked = b.landedRaw() != "" || ref.External && !spec.Plain
 	if spec.Typed {
 		b.record = ref.Typed().Places()
 	}

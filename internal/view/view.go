@@ -40,8 +40,6 @@ type Query struct {
 	Columns        []Column
 	Where, Qualify string
 	Plain          bool
-	// Unchecked means that rows may arrive whole which no plan has seen.
-	Unchecked bool
 	// Collated names the table's columns that have a collation.
 	Collated []string
 }

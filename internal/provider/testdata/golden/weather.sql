@@ -33,8 +33,8 @@ SELECT
 FROM (
 SELECT
   IFF(TO_VARIANT(RAW:city.id::NUMBER(38,0)) <> RAW:city.id, TO_VARIANT('would change'), RAW:city.id)::NUMBER(38,0) AS CITY_ID,
-  NVL(IFF(TYPEOF(RAW:city.name) = 'DOUBLE' AND AS_DOUBLE(RAW:city.name) <> TRY_TO_DOUBLE(RAW:city.name::VARCHAR), 'would change', NULL)::BOOLEAN::VARCHAR, RAW:city.name::VARCHAR) AS CITY_NAME,
-  NVL(IFF(TYPEOF(RAW:city.country) = 'DOUBLE' AND AS_DOUBLE(RAW:city.country) <> TRY_TO_DOUBLE(RAW:city.country::VARCHAR), 'would change', NULL)::BOOLEAN::VARCHAR, RAW:city.country::VARCHAR) AS CITY_COUNTRY,
+  RAW:city.name::VARCHAR AS CITY_NAME,
+  RAW:city.country::VARCHAR AS CITY_COUNTRY,
   IFF(TO_VARIANT(RAW:city.coord.lon::NUMBER(38,9)) <> RAW:city.coord.lon, TO_VARIANT('would change'), RAW:city.coord.lon)::NUMBER(38,9) AS CITY_COORD_LON,
   IFF(TO_VARIANT(RAW:city.coord.lat::NUMBER(38,9)) <> RAW:city.coord.lat, TO_VARIANT('would change'), RAW:city.coord.lat)::NUMBER(38,9) AS CITY_COORD_LAT,
   IFF(TO_VARIANT(RAW:time::NUMBER(38,0)) <> RAW:time, TO_VARIANT('would change'), RAW:time)::NUMBER(38,0) AS TIME,
@@ -45,8 +45,8 @@ SELECT
   IFF(TO_VARIANT(RAW:wind.deg::NUMBER(38,0)) <> RAW:wind.deg, TO_VARIANT('would change'), RAW:wind.deg)::NUMBER(38,0) AS WIND_DEG,
   IFF(TO_VARIANT(RAW:clouds['all']::NUMBER(38,0)) <> RAW:clouds['all'], TO_VARIANT('would change'), RAW:clouds['all'])::NUMBER(38,0) AS CLOUDS_ALL,
   NVL(IFF(NOT IS_ARRAY(RAW:weather) AND NOT IS_NULL_VALUE(RAW:weather), 'would change', NULL)::BOOLEAN::VARIANT, RAW:weather)::ARRAY AS WEATHER,
-  NVL(IFF(TYPEOF(RAW:weather[0].main) = 'DOUBLE' AND AS_DOUBLE(RAW:weather[0].main) <> TRY_TO_DOUBLE(RAW:weather[0].main::VARCHAR), 'would change', NULL)::BOOLEAN::VARCHAR, RAW:weather[0].main::VARCHAR) AS WEATHER_0_MAIN,
-  NVL(IFF(TYPEOF(RAW:weather[0].description) = 'DOUBLE' AND AS_DOUBLE(RAW:weather[0].description) <> TRY_TO_DOUBLE(RAW:weather[0].description::VARCHAR), 'would change', NULL)::BOOLEAN::VARCHAR, RAW:weather[0].description::VARCHAR) AS WEATHER_0_DESCRIPTION,
+  RAW:weather[0].main::VARCHAR AS WEATHER_0_MAIN,
+  RAW:weather[0].description::VARCHAR AS WEATHER_0_DESCRIPTION,
   IFF(TO_VARIANT(RAW:rain['3h']::NUMBER(38,9)) <> RAW:rain['3h'], TO_VARIANT('would change'), RAW:rain['3h'])::NUMBER(38,9) AS RAIN_3H,
   RAW
 FROM "SANDBOX"."PUBLIC"."WEATHER_RAW"
