@@ -195,7 +195,7 @@ func (set *startSet) addAmounts(unit string) {
 		set.add(unit)
 		return
 	}
-	const following = "0123456789.(+" + spelling.Minuses + spelling.Gaps
+	const following = "0123456789(+" + spelling.Separators + spelling.Minuses + spelling.Gaps
 	for i := range len(following) {
 		set.addAmounts(unit + following[i:i+1])
 	}

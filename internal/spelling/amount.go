@@ -13,6 +13,13 @@ import (
 // Spaces may stand between the pieces.
 var frames = strings.Fields("N SN (N) N- UN NU SUN USN SNU (UN) U(N) (NU) (N)U UN- N-U NU-")
 
+// symbolFrames have a currency's symbol (Y) as well as its code, which is the unit: $12.50 USD.
+var symbolFrames = strings.Fields("YNU SYNU YSNU (YNU) (YN)U")
+
+var symbols = map[string]string{
+	"USD": "$", "AUD": "$", "CAD": "$", "HKD": "$", "MXN": "$", "NZD": "$", "SGD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥", "INR": "₹",
+}
+
 // zeroFrames are how an accountant's format writes no money: a dash in place of the numeral.
 var zeroFrames = []string{"US", "SU"}
 
@@ -101,11 +108,15 @@ func (a *Amount) Read(text []byte) bool {
 		return false
 	}
 	text, a.Side = cutSide(text)
-	frame := make([]byte, 0, len("(UN)"))
+	frame := make([]byte, 0, len("(YNU)"))
 	for rest := trimGaps(text); len(rest) > 0; {
+		earlierUnit := a.Unit
 		piece, length := a.readPiece(rest)
 		if length == 0 || len(frame) == cap(frame) {
 			return false
+		}
+		if piece == 'U' && earlierUnit != "" && earlierUnit == symbols[a.Unit] {
+			frame[bytes.IndexByte(frame, 'U')] = 'Y'
 		}
 		frame, rest = append(frame, piece), trimGaps(rest[length:])
 	}
@@ -118,7 +129,8 @@ func (a *Amount) Read(text []byte) bool {
 		a.Numeral, a.Negative = []byte("0"), false
 		return true
 	}
-	return slices.Contains(frames, string(frame)) && !a.isCode(text)
+	isFramed := slices.Contains(frames, string(frame)) || slices.Contains(symbolFrames, string(frame))
+	return isFramed && !a.isCode(text)
 }
 
 // readPiece returns the letter of the piece that a text starts with, and its length or 0.
@@ -153,21 +165,27 @@ func (a *Amount) readPiece(text []byte) (piece byte, length int) {
 	return 0, 0
 }
 
-// isCode picks out %20, CAD101, R 12 and + 33 612 345 678.
+// isCode picks out %20, CAD101, CAD-101, S/101, R 12 and + 33 612 345 678.
 func (a *Amount) isCode(text []byte) bool {
 	hasMark := bytes.ContainsAny(a.Numeral, ".,")
 	if a.Unit == "" {
 		return a.LooseSign && !a.Negative && !hasMark
 	}
-	_, afterUnit, _ := bytes.Cut(text, []byte(a.Unit))
+	beforeUnit, afterUnit, _ := bytes.Cut(text, []byte(a.Unit))
 	if a.Unit == Percent {
 		return bytes.Contains(afterUnit, a.Numeral)
 	}
 	if wordlike[a.Unit] {
 		return bytes.LastIndexAny(a.Numeral, ".,") != len(a.Numeral)-len(".00") || !hasMark
 	}
-	endsInLetter := isLetter(a.Unit[len(a.Unit)-1])
-	return endsInLetter && !hasMark && bytes.HasPrefix(afterUnit, a.Numeral)
+	if last := a.Unit[len(a.Unit)-1]; hasMark || !isLetter(last) && last != '/' {
+		return false
+	}
+	isHyphenated := bytes.HasPrefix(afterUnit, []byte("-")) || bytes.HasPrefix(afterUnit, []byte(" - "))
+	if bytes.Contains(afterUnit, a.Numeral) {
+		return isHyphenated || bytes.HasPrefix(afterUnit, a.Numeral)
+	}
+	return bytes.HasSuffix(beforeUnit, []byte("-"))
 }
 
 // numeralLength counts the digits that a text starts with, and the separators between them.
@@ -226,10 +244,23 @@ func AmountPattern() string {
 }
 
 // FrameShape admits the amounts of one unit, or of none, once the numeral is made 0 and the gaps are gone.
-func FrameShape(unit string) string {
-	pieces := strings.NewReplacer("N", "0", "U", regexp.QuoteMeta(unit), "S", "["+Minuses+"+]", "-", "["+Minuses+"]", "(", "[(]", ")", "[)]")
+func FrameShape(unit string) string { return frameShape(unit, symbols[unit]) }
+
+// AnyCurrency stands for every unit but Percent in AnyFrameShape.
+const AnyCurrency = "€"
+
+// AnyFrameShape is FrameShape for all units.
+func AnyFrameShape() string { return frameShape(AnyCurrency, AnyCurrency) + "|" + FrameShape(Percent) }
+
+func frameShape(unit, symbol string) string {
+	pieces := strings.NewReplacer("N", "0", "U", regexp.QuoteMeta(unit), "Y", regexp.QuoteMeta(symbol),
+		"S", "["+Minuses+"+]", "-", "["+Minuses+"]", "(", "[(]", ")", "[)]")
+	all := frames
+	if symbol != "" {
+		all = slices.Concat(frames, symbolFrames)
+	}
 	var shapes []string
-	for _, frame := range frames {
+	for _, frame := range all {
 		if unit != "" || !strings.Contains(frame, "U") {
 			shapes = append(shapes, pieces.Replace(frame))
 		}

@@ -65,9 +65,8 @@ func (c conversion) matchingAmount(text string) string {
 	frame := regexpReplace(text, spelling.NumeralShape(c.DecimalMark, c.Grouped, scale), "0")
 	shape := spelling.FrameShape(c.Unit)
 	if c.AnyUnit {
-		const anyCurrency = "€"
-		frame = regexpReplace(frame, spelling.CurrencyPattern(), anyCurrency)
-		shape = spelling.FrameShape(anyCurrency) + "|" + spelling.FrameShape(spelling.Percent)
+		frame = regexpReplace(frame, spelling.CurrencyPattern(), spelling.AnyCurrency)
+		shape = spelling.AnyFrameShape()
 	}
 	return matching(regexpReplace(frame, "["+spelling.Gaps+"]", ""), shape)
 }
