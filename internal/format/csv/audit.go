@@ -49,6 +49,7 @@ type audit struct {
 	suspect     entry // the first that is firm, or that no data has followed
 	innerTotals entry // the first that may be totals, though data has followed
 	subtotals   subtotals
+	top         top
 	// fragment is the first line that has a lone cell among dated entries.
 	fragment int64
 	// recent has the rows that start within so many lines of the end.
@@ -119,6 +120,9 @@ func (a *audit) readRecords(r *reader) int {
 		e := entry{line: a.endLine + 1, offset: a.text.Offset() + int64(start), rowsAbove: a.rows}
 		a.endLine += int64(countLines(r.data[start:r.pos]))
 		if role == dataRow || role == misfitRow && (!a.skipRagged || a.recentLines > 0) {
+			if role == dataRow {
+				a.noteTop(r.fields, e.line)
+			}
 			e.verdict, e.firm = a.judge(r.fields, role == dataRow, fault, a.isFirstGap(e.line))
 			a.noteFragment(e, r.fields)
 			a.note(e)
@@ -151,6 +155,9 @@ func (a *audit) judge(cells []field, fits bool, fault fault, setApart bool) (_ v
 	width := len(cells)
 	cells = cells[:min(width, len(a.keys))]
 	l := a.look(cells)
+	if !fits && width == 1 && rowCount().Match(cells[0].text) {
+		return noteRow, setApart
+	}
 	if !fits {
 		return a.judgeMisfit(l, width, setApart), setApart
 	}
@@ -164,7 +171,7 @@ func (a *audit) judge(cells []field, fits bool, fault fault, setApart bool) (_ v
 		if v == plainRow && a.isNote(l, setApart) {
 			v, firm = noteRow, setApart && l.misplaced > 0
 		}
-		if a.hasDates && !l.dated && isUndatedBalance(cells) || v == plainRow && a.isTrailer(cells, l) {
+		if a.hasDates && !l.dated && isUndatedBalance(cells) || v == plainRow && (a.isTrailer(cells, l) || a.isSummary(cells, l)) {
 			v = noteRow
 		}
 	}
@@ -230,9 +237,10 @@ func (a *audit) noteFragment(e entry, cells []field) {
 
 // count adds a row to the sums, and to the rest of the tallies if it is data.
 func (a *audit) count(cells []field, v verdict) {
+	isTop := a.top.line > 0 && a.last.line == 0
 	for i, cell := range cells {
 		c, k := &a.columns[i], a.kinds[i]
-		if v != provedTotals && c.isAddend(k, cell.text) {
+		if v != provedTotals && !isTop && c.isAddend(k, cell.text) {
 			c.all.add(cell.text)
 		}
 		switch {

@@ -41,8 +41,11 @@ func (l *location) checkBelowHeader(opts format.Options) error {
 		return nil
 	}
 	lines := countLines(c.head.data[c.rows[0].end:c.rows[last].end])
-	return c.findingAt(1, finding.StrayRow, "this line looks like %s", what).Advise(
-		fmt.Sprintf("set skip_after_header = %d to leave it out, or skip_after_header = 0 if it is data", lines), finding.SkipAfterHeader)
+	return c.findingAt(1, finding.StrayRow, "this line looks like %s", what).Advise(belowHeaderAdvice(int64(lines)), finding.SkipAfterHeader)
+}
+
+func belowHeaderAdvice(lines int64) string {
+	return fmt.Sprintf("set skip_after_header = %d to leave it out, or skip_after_header = 0 if it is data", lines)
 }
 
 func startsWithData(rows []row) bool { return rows[0].isPlainlyData() && !standsApart(rows) }

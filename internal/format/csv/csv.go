@@ -66,6 +66,8 @@ func (f *source) scan(ctx context.Context) (*evidence.File, error) {
 	switch {
 	case auditErr != nil:
 		return nil, cmp.Or(err, auditErr)
+	case err == nil && a.startsWithTotals(f.opts):
+		return nil, a.refuseTop()
 	case err == nil && a.hasSubtotals():
 		return nil, f.refuseSubtotals(ctx, a)
 	case err == nil && a.endsInTotals():

@@ -72,6 +72,9 @@ func isAlphanumeric(c byte) bool { return isDigit(c) || c|lowerCase-'a' <= 'z'-'
 func isUnit(text string) bool {
 	const longestUnit = 8
 	text = strings.TrimSpace(text)
+	if sum := strings.TrimLeft(text, "$€£"); sum != text && sum != "" && '1' <= sum[0] && sum[0] <= '9' {
+		return false // $1.5M, unlike $000
+	}
 	isBracketed := strings.HasPrefix(text, "(") || strings.HasPrefix(text, "[")
 	return isBracketed || slices.Contains(unitWords, strings.ToLower(text)) || len(text) <= longestUnit && strings.ContainsAny(text, "/%°$€£²³µ")
 }

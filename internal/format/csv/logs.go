@@ -157,7 +157,7 @@ func holdsDelimiter(cell field) bool {
 type logEntry struct{ isStamped, isTerse bool }
 
 func studyEntry(r *row) logEntry {
-	var stamps, times, others, words int
+	var stamps, times, others, words, dashes int
 	for _, cell := range r.cells {
 		switch k := kindOf(cell.text, nil); {
 		case isNetworkAddress(cell.text), cell.quoted && serverTime().Match(cell.text):
@@ -166,6 +166,9 @@ func studyEntry(r *row) logEntry {
 			times++
 		case k == empty: // aligned with spaces
 			words += 2
+		case string(cell.text) == evidence.LogNull:
+			others++
+			dashes++
 		case cell.quoted || k == number || k == null:
 			others++
 		case bytes.ContainsFunc(cell.text, unicode.IsLower) && !bytes.ContainsAny(cell.text, "/0123456789"):
@@ -173,8 +176,10 @@ func studyEntry(r *row) logEntry {
 		}
 	}
 	startsWithTime := r.width > 0 && kindOf(r.cells[0].text, nil) == temporal
+	const manyDashes = 5
+	lacksAddresses := dashes >= manyDashes && others > dashes // as in a flow log's entry for a quiet minute
 	return logEntry{
-		isStamped: stamps > 0 && times+others > 0 || startsWithTime && others > 0 && r.width > times+1,
+		isStamped: lacksAddresses || stamps > 0 && times+others > 0 || startsWithTime && others > 0 && r.width > times+1,
 		isTerse:   2*words < r.width,
 	}
 }

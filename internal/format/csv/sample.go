@@ -119,7 +119,7 @@ func (s *sample) counted() *sample {
 	s.width, _ = s.commonestWidth(0)
 	// Lines such as "Account,1234" may outnumber the rows of a short table below them.
 	isWider := func(r row) bool { return r.reach() > 2 && (s.rows[0].filled() > 2 || r.reach() > s.rows[0].reach()) }
-	if below := slices.IndexFunc(s.rows, isWider); below > 0 && s.gapAbove(below) {
+	if below := slices.IndexFunc(s.rows, isWider); below > 0 && (s.gapAbove(below) || s.isBelowDetails(below)) {
 		if width, rows := s.commonestWidth(below); rows > 1 && width == s.rows[below].width && !s.rows[below].hasValue() {
 			s.width = width
 		}

@@ -69,13 +69,16 @@ func hasValues(column *evidence.Node) bool {
 	return column.Forms.Has(evidence.Numbers | evidence.Temporals | evidence.Measure)
 }
 
-// endsOddly reports whether the last row has a label of totals, starts with a word in place of
+// endsOddly reports whether the last row has a label of totals or of a summary, starts with a word in place of
 // a value, or lacks cells that nearly all rows have: any, if it starts with no value, and else most.
 func (s *strays) endsOddly(t *table, columns []*evidence.Node) bool {
 	r := reader{syntax: t.syntax, fields: t.spareFields}
 	r.reset(s.lastRow, true, 1)
 	if role, _ := t.next(&r); role != dataRow {
 		return false
+	}
+	if summaryOf(r.fields) != noSummary {
+		return true
 	}
 	lacking := 0
 	for i, cell := range r.fields {

@@ -51,6 +51,8 @@ func TestOrdinaryLastRows(t *testing.T) {
 		"firm,land,n\nShell,UK,1\nBP,UK,2\nTotal,France,3\n", "firm,n\nShell,380\nBP,240\nTotal,200\n", "firm,n\nTotal,200\nBP,240\n",
 		"a,b,c\nTotal,oil,1\n", "name,n\nAnn,1\nBob,2\nCy,unknown\n", "code,n\n1,5\n2,6\nA3,7\n",
 		"firm,part,n\nShell,Q1,7\nBP,Q2,9\nTotal,Q3,5\n", ledger + ",coffee,-3.50\n", ledger + ",,-3.50\n",
+		"id,film\n1,Alien\n2,Heat\n3,Total Recall\n", "mark,n\nGood,3\nPoor,1\nAverage,2\n", "mark,n\nGood,31\nPoor,12\nAverage,40\n",
+		"name,n\nAnn,12\nBob,14\nMax,14\n", "team,n\nWales,12\nFiji,14\nAll Blacks,40\n", "firm,n\nTotal,200\nBP,240\nEni,90\n",
 	} {
 		cases = append(cases, reading{name: text, text: text, want: text})
 	}
@@ -101,6 +103,16 @@ func TestAdviceOnStrayRowsWorks(t *testing.T) {
 		"totals and a mean":                    {"a,n,m\nx,10,1\ny,25,3\n,35,2\n", "a,n,m\nx,10,1\ny,25,3\n"},
 		"totals and a note":                    {sales + "Total,,21.75\nsecret\n", sales},
 		"totals and tax":                       {sales + "Subtotal,,21.75\nTax,x,1\nTotal,,22.75\n", sales},
+		"a mean":                               {sales + "Average,,7.25\n", sales},
+		"a rounded mean above totals":          {sales + "Mean:,,7.3\nTotal,,21.75\n", sales},
+		"statistics below totals":              {sales + "Total,,21.75\nCount,,3\nMax,,10.25\n", sales},
+		"totals called all":                    {sales + "All items,,21.75\n", sales},
+		"a sum that may be a class":            {"size,n\n1,5\n2,6\n3,7\nOther,18\n", "size,n\n1,5\n2,6\n3,7\n"},
+		"rounded totals of both signs":         {"a,b\nx,10.01\ny,-5.00\nTotal,5.00\n", "a,b\nx,10.01\ny,-5.00\n"},
+		"bare totals that are off":             {"a,b,n\nx,y,500\nz,w,550\n,,1100\n", "a,b,n\nx,y,500\nz,w,550\n"},
+		"bare totals of one row":               {"a,b,n\nx,y,500\n,,500\n", "a,b,n\nx,y,500\n"},
+		"totals above names":                   {"a,n\nTotal,12\nx,5\ny,7\n", "a,n\nx,5\ny,7\n"},
+		"a short count":                        {"a,n\nx,5\ny,7\n(2 rows)\n", "a,n\nx,5\ny,7\n"},
 		"short totals":                         {sales + "Total,21.75\n", sales},
 		"a note below an empty quote":          {ledger + "\"\"\n,,,secret\n", ledger},
 		"headings":                             {strings.Replace(ledger, "\n", "\nNothing is pending\nPosted\n", 1), ledger},
@@ -169,9 +181,16 @@ func TestRowsAroundTheTable(t *testing.T) {
 	const summary = "Description,,Amount\nBeginning balance,,1.00\nTotal credits,,1500.50\nTotal debits,,-900.00\nEnding balance,,601.50\n\n"
 	const entries = "day,text,amount,rest\n2031-03-01,rent,-900.00,-899.00\n2031-03-02,pay,1500.50,601.50\n"
 	const fragment = ",,rest,\n2031-03-03,fee,-1.00,600.50\n"
+	const details = "Invoice,1234,\nDue,2031-03-30,\nCurrency,USD,\nRate,1,\n"
+	const costs = "project,sku,unit,day,cost\nweb,disk,GB,2031-03-01,1.50\n"
+	const raised = "firm,raised\nAcme,$1.5M\nBolt,$500\nCask,$600\n"
+	more := strings.Repeat("web,cpu,hour,2031-03-02,2.25\n", 9)
 	headings := format.Options{SkipMatching: "^(Pending|Posted),*$"}
 	checkReadings(t, []reading{
 		{name: "a summary", text: summary + entries, want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
+		{name: "details without a gap", text: details + costs, want: costs, dialect: "skip 4", warning: "skipped 4 lines"},
+		{name: "details above many rows", text: details + costs + more, want: costs + more, dialect: "skip 4", warning: "skipped 4 lines"},
+		{name: "a sum that is no unit", text: raised, want: raised, warning: "line 2: this line is read as data"},
 		{name: "a later summary", text: summary + entries, opts: after(t, summary+entries, format.Options{}), want: entries, dialect: "skip 6", warning: "skipped 6 lines"},
 		{name: "headings", text: strings.Replace(ledger, "\n", "\nPending\n", 1) + "\"Posted\", ,\n", opts: headings, want: ledger, dialect: "rewrite", warning: "line 2: skip_matching leaves out 2 rows"},
 		{name: "a fragment", text: entries + fragment, want: entries + fragment, warning: "line 4: this line looks like a heading, or the rest"},
@@ -222,6 +241,7 @@ func TestLogs(t *testing.T) {
 			name: "VPC flow", text: "version interface-id srcaddr bytes log-status\n2 eni-1 192.0.2.1 40 OK\n2 eni-1 - - NODATA\n",
 			want: "version,interface-id,srcaddr,bytes,log-status\n2,eni-1,192.0.2.1,40,OK\n2,eni-1,,,NODATA\n", dialect: spaced,
 		},
+		{name: "VPC flow without traffic", text: "2 eni-1 - - - - - 1431280876 - NODATA\n", want: "no header\n2,eni-1,,,,,,1431280876,,NODATA\n", dialect: spaced},
 		{
 			name: "messages", text: "Mar 14 08:00:01 web sshd: Connection from 192.0.2.1 closed\nMar 14 08:00:02 web cron: started\n",
 			want: "no header\nMar 14 08:00:01 web sshd: Connection from 192.0.2.1 closed\nMar 14 08:00:02 web cron: started\n",

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"math"
 	"math/big"
 	"strconv"
 	"strings"
@@ -106,6 +107,11 @@ func (a *amount) setDigits(digits []byte) bool {
 	return ok
 }
 
+func (a *amount) float() float64 {
+	units, _ := a.units.Float64()
+	return units * math.Pow10(-a.scale)
+}
+
 // align gives two amounts the same scale.
 func align(a, b *amount) {
 	if a.scale > b.scale {
@@ -138,7 +144,7 @@ func (s *sum) add(text []byte, mark byte) {
 	}
 }
 
-// compare reports whether a number is the sum, and whether it is larger than any that was added.
+// compare reports whether a number is the sum, and whether it is larger than any that was added or near the sum.
 func (s *sum) compare(text []byte, mark byte) (equal, larger bool) {
 	if s.spoiled || !s.latest.parse(text, mark) {
 		return false, false
@@ -146,7 +152,19 @@ func (s *sum) compare(text []byte, mark byte) (equal, larger bool) {
 	align(&s.total, &s.latest)
 	equal = s.latest.units.Cmp(&s.total.units) == 0
 	align(&s.largest, &s.latest)
-	return equal, s.addends > 0 && s.latest.units.CmpAbs(&s.largest.units) > 0
+	const rounding = 0.02 // of the sum, which is not the largest where signs differ
+	isNear := s.addends > 1 && math.Abs(s.latest.float()-s.total.float()) < rounding*math.Abs(s.total.float())
+	return equal, isNear || s.addends > 0 && s.latest.units.CmpAbs(&s.largest.units) > 0
+}
+
+// hasMean reports whether a number is the mean of so many, but for rounding. One digit would be so by chance.
+func (s *sum) hasMean(text []byte, mark byte, count int64) bool {
+	if s.spoiled || count < 2 || !s.latest.parse(text, mark) || s.latest.units.CmpAbs(ten) < 0 {
+		return false
+	}
+	const doubleError = 1e-14 // in a mean that a spreadsheet wrote in full
+	mean := s.total.float() / float64(count)
+	return math.Abs(s.latest.float()-mean) <= math.Pow10(-s.latest.scale)/2+doubleError*math.Abs(mean)
 }
 
 // digits counts the sum's significant digits, which say how unlikely it is to be met by chance.
@@ -173,6 +191,15 @@ func (all *sums) equalTo(text []byte) (_ *sum, largest bool) {
 		largest = largest || larger
 	}
 	return nil, largest
+}
+
+func (all *sums) haveMean(text []byte, count int64) bool {
+	for i := range all {
+		if all[i].hasMean(bytes.TrimSpace(text), decimalMarks[i], count) {
+			return true
+		}
+	}
+	return false
 }
 
 // isAddend reports whether a cell is a number, or may be one all the same: a duration, or a word such as Gs 300.

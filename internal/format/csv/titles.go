@@ -143,6 +143,9 @@ func (f finder) namesEveryValue(row, most int) bool {
 // tableAbove returns the header of a table of another width above a row, or -1.
 // Its rows are data and not titles, so they must not be skipped.
 func (f finder) tableAbove(row int) int {
+	if f.isBelowDetails(row) {
+		return -1
+	}
 	for i := f.firstUncommented(); i < row-1; i++ {
 		names, first := &f.rows[i], &f.rows[i+1]
 		if names.filled() < 2 || first.filled() < 2 || first.width != names.width || names.hasValue() || !first.hasValue() {
@@ -153,6 +156,18 @@ func (f finder) tableAbove(row int) int {
 		}
 	}
 	return -1
+}
+
+// isBelowDetails reports whether a wide row has only pairs above it, the first of which is no header: "Invoice number,1234".
+func (s *sample) isBelowDetails(wide int) bool {
+	const fewestNames = 5
+	if wide == 0 || wide > maxDetails || s.rows[wide].filled() < fewestNames {
+		return false
+	}
+	if first := &s.rows[0]; first.filled() < 2 || kindOf(first.cells[0].text, nil) != word || !first.hasValue() {
+		return false
+	}
+	return !slices.ContainsFunc(s.rows[:wide], func(r row) bool { return r.reach() > 2 })
 }
 
 // maxDetails is how many lines such as "Account,1234" may be taken for titles.

@@ -77,7 +77,8 @@ func startsWithTotalsLabel(row []field) bool {
 type match struct {
 	equal, zero, other int // cells; zero counts those of 0 in a column of nothing else
 	disguised          int // of all those, the cells that look like words or times
-	larger             bool
+	// larger means that one of the others is larger than any number above it, or near their sum.
+	larger bool
 	// Of the columns that are equal, the most numbers added and the most digits in a sum.
 	addends, digits int
 }
@@ -138,6 +139,9 @@ func (a *audit) judgeTotals(cells []field, l look) (_ verdict, firm bool) {
 		return plainRow, false // most rows end here
 	}
 	m := a.match(cells, func(c *tally) *sums { return &c.all })
+	if l.label == partLabel && a.kinds[0] == number && l.emptied == 0 && !m.isUnlikely() {
+		return plainRow, false // a name in the third of some numbered rows
+	}
 	endsSection := false
 	if a.subtotals.seen && !m.isWhole() {
 		section := a.match(cells, func(c *tally) *sums { return &c.section })
@@ -165,9 +169,11 @@ func (a *audit) judgeMatch(l look, m match) verdict {
 	}
 	isBare := l.lacksStart && l.ownCells == 0
 	switch {
-	case isBare && m.isWhole() && m.isUnlikely():
+	case isBare && m.isWhole() && m.isUnlikely() && (l.misplaced == 0 || m.isBeyondChance()): // a word may be a class, such as "Other"
 		return provedTotals
 	case isBare && m.isMoreThanAnID(), isBare && l.isSparse() && m.larger && a.rows > 2:
+		return likelyTotals
+	case isBare && l.isSparse() && l.emptied > 1 && (m.larger || m.isWhole() && m.equal > 0):
 		return likelyTotals
 	case m.isWhole() && m.isBeyondChance() && !l.dated:
 		return likelyTotals
