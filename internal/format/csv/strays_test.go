@@ -52,6 +52,7 @@ func TestOrdinaryLastRows(t *testing.T) {
 		"a,b,c\nTotal,oil,1\n", "name,n\nAnn,1\nBob,2\nCy,unknown\n", "code,n\n1,5\n2,6\nA3,7\n",
 		"firm,part,n\nShell,Q1,7\nBP,Q2,9\nTotal,Q3,5\n", ledger + ",coffee,-3.50\n", ledger + ",,-3.50\n",
 		"id,film\n1,Alien\n2,Heat\n3,Total Recall\n", "mark,n\nGood,3\nPoor,1\nAverage,2\n", "mark,n\nGood,31\nPoor,12\nAverage,40\n",
+		"group,part,n\nA,x,5\n,,7\n", "group,part,n\nA,x,5\nB,y,3\n,,7\n", "who,n\nAnn,1\nBob,1\nCount Basie,2\n",
 		"name,n\nAnn,12\nBob,14\nMax,14\n", "team,n\nWales,12\nFiji,14\nAll Blacks,40\n", "firm,n\nTotal,200\nBP,240\nEni,90\n",
 	} {
 		cases = append(cases, reading{name: text, text: text, want: text})
@@ -109,7 +110,6 @@ func TestAdviceOnStrayRowsWorks(t *testing.T) {
 		"totals called all":                    {sales + "All items,,21.75\n", sales},
 		"a sum that may be a class":            {"size,n\n1,5\n2,6\n3,7\nOther,18\n", "size,n\n1,5\n2,6\n3,7\n"},
 		"rounded totals of both signs":         {"a,b\nx,10.01\ny,-5.00\nTotal,5.00\n", "a,b\nx,10.01\ny,-5.00\n"},
-		"bare totals that are off":             {"a,b,n\nx,y,500\nz,w,550\n,,1100\n", "a,b,n\nx,y,500\nz,w,550\n"},
 		"bare totals of one row":               {"a,b,n\nx,y,500\n,,500\n", "a,b,n\nx,y,500\n"},
 		"totals above names":                   {"a,n\nTotal,12\nx,5\ny,7\n", "a,n\nx,5\ny,7\n"},
 		"a short count":                        {"a,n\nx,5\ny,7\n(2 rows)\n", "a,n\nx,5\ny,7\n"},

@@ -35,8 +35,12 @@ func summaryOf(cells []field) summary {
 	if first < 0 {
 		return noSummary
 	}
-	word, _, _ := bytes.Cut(bytes.TrimSpace(cells[first].text), []byte(" "))
-	return summaryWords[strings.ToLower(string(bytes.TrimRight(word, ":.")))]
+	word, rest, _ := bytes.Cut(bytes.Trim(cells[first].text, " \t:."), []byte(" "))
+	said := summaryWords[strings.ToLower(string(word))]
+	if len(rest) > 0 && said != allSummary { // All regions, but not Count Basie
+		return noSummary
+	}
+	return said
 }
 
 // isSummary reports whether a row holds what its word says, or follows a row that is no data.

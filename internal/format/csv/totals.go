@@ -173,7 +173,7 @@ func (a *audit) judgeMatch(l look, m match) verdict {
 		return provedTotals
 	case isBare && m.isMoreThanAnID(), isBare && l.isSparse() && m.larger && a.rows > 2:
 		return likelyTotals
-	case isBare && l.isSparse() && l.emptied > 1 && (m.larger || m.isWhole() && m.equal > 0):
+	case isBare && l.isSparse() && l.emptied > 1 && m.isWhole() && m.equal > 0:
 		return likelyTotals
 	case m.isWhole() && m.isBeyondChance() && !l.dated:
 		return likelyTotals
