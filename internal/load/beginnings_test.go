@@ -67,7 +67,11 @@ func (f *fixture) asFirstRelease(name, content string) {
 	must(f.t, err)
 	relative, err := filepath.Rel(workingDir, f.path(name))
 	must(f.t, err)
-	key, hash := sha256.Sum256([]byte(filepath.ToSlash(relative))), sha256.Sum256([]byte(content))
+	f.rememberAsFirstRelease(sha256.Sum256([]byte(filepath.ToSlash(relative))), sha256.Sum256([]byte(content)))
+}
+
+func (f *fixture) rememberAsFirstRelease(key, hash [sha256.Size]byte) {
+	f.t.Helper()
 	f.sql("DROP TABLE {ledger}")
 	f.memory = load.Memory{Table: f.memory.Table, TableCreated: f.memory.TableCreated, Filled: true}
 	must(f.t, json.Unmarshal(fmt.Appendf(nil, `{"entries":[{"p":"%.6x","c":"%.8x","n":2}]}`, key, hash), &f.memory))

@@ -2,6 +2,8 @@ package load_test
 
 import (
 	"context"
+	"crypto/md5"
+	"crypto/sha256"
 	"fmt"
 	"strings"
 	"testing"
@@ -101,6 +103,17 @@ func TestInPlace(t *testing.T) {
 			f.putID("old/a.csv", 20)
 			f.apply()
 			f.wantIDs("1 20")
+		})},
+		{"nor does that of one which the first release loaded", external(func(f *fixture) {
+			key := sha256.Sum256([]byte(f.Ref.StageURL + "\x00a.csv"))
+			hash := sha256.Sum256(fmt.Appendf(nil, "%x", md5.Sum([]byte("id,note\n1,text\n"))))
+			f.rememberAsFirstRelease(key, hash)
+			f.putID("b.csv", 30)
+			f.apply()
+			f.sql("REMOVE @{stage}/a.csv")
+			f.putID("old/a.csv", 2)
+			f.wantStop("a new checksum", "on_uncertain")
+			f.wantIDs("1 30")
 		})},
 		{"an object is copied", external(func(f *fixture) {
 			f.putID("b.csv", 1)

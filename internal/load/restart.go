@@ -78,6 +78,9 @@ func (j *job) seed(ctx context.Context, l *ledger, table *catalog.Table, memory 
 		found.Outcome, found.Note = sqlgen.Found, "Terraform's state had it as loaded"
 		if f := fileOf[e]; f != nil {
 			found.Path, found.Hash, found.Length, found.Version, found.FileName = f.path, f.Hash, f.Length, f.version, f.fileName()
+			if f.inPlace != "" && f.Length == 0 { // only its checksum is known, which a move may change
+				found.RowsHash = f.sizeHash()
+			}
 		}
 		if e.delivered() && !l.seen[e.sighting()] && !l.seen[found.sighting()] {
 			rows = append(rows, found.LedgerRow)
