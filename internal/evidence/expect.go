@@ -83,7 +83,7 @@ func (e *Expected) admitsCSV(file *File) bool {
 	if d.SkipLines > 0 && width != e.Width {
 		return false // its titles may be rows of the table's width
 	}
-	known := map[string]bool{}
+	known := make(map[string]bool, width)
 	for _, field := range file.Records.Fields {
 		if field.Key.Unnamed() {
 			continue

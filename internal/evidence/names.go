@@ -80,15 +80,26 @@ func (n *Names) alike(key Key) []Key {
 type Presence map[Key]*big.Int
 
 func (p Presence) note(key Key, file int) {
-	if p[key] == nil {
-		p[key] = new(big.Int)
+	files := p[key]
+	if files == nil {
+		files = new(big.Int)
+		p[key] = files
 	}
-	p[key].SetBit(p[key], file, 1)
+	files.SetBit(files, file, 1)
 }
 
 // Together reports whether some file is known to have both fields.
 func (p Presence) Together(a, b Key) bool {
-	return p[a] != nil && p[b] != nil && new(big.Int).And(p[a], p[b]).Sign() != 0
+	withA, withB := p[a], p[b]
+	if withA == nil || withB == nil {
+		return false
+	}
+	for i := range min(len(withA.Bits()), len(withB.Bits())) {
+		if withA.Bits()[i]&withB.Bits()[i] != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // Cover reports whether every file is known to have one of the fields.

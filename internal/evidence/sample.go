@@ -94,7 +94,13 @@ func (s *Sample) sharedHeader(records *Node) []Key {
 	if last := len(s.Files) - 1; last >= 0 && records.HasKeys(s.Files[last].Header) {
 		return s.Files[last].Header
 	}
-	return records.FieldKeys()
+	header := records.FieldKeys()
+	for i, key := range header {
+		if known := s.Records.Lookup(key); known != nil {
+			header[i] = known.Key // lets go of this file's copy of the name
+		}
+	}
+	return header
 }
 
 // underKnownNames returns a CSV file's records with its header respelled.

@@ -57,6 +57,8 @@ func (g *gathering) sampleOfNewType(ctx context.Context) *evidence.Sample {
 type poll struct {
 	candidates []*candidate // in the order of the files
 	byTraits   map[traits]*candidate
+	// keys has one empty field for each key. The candidates share them, since every file may have another header.
+	keys evidence.Node
 	// unclear is the first doubt about a header, which the other files may settle.
 	unclear error
 	// plain names a file that cannot be an object keyed by id.
@@ -88,9 +90,9 @@ func (p *poll) count(file *evidence.File) {
 	shown := traitsOf(file)
 	if p.byTraits[shown] == nil {
 		outline := *file
-		outline.Records = &evidence.Node{Forms: file.Records.Forms}
-		for _, key := range file.Records.FieldKeys() {
-			outline.Records.Field(key)
+		outline.Records = &evidence.Node{Forms: file.Records.Forms, Fields: make([]*evidence.Node, len(file.Records.Fields))}
+		for i, field := range file.Records.Fields {
+			outline.Records.Fields[i] = p.keys.Field(field.Key)
 		}
 		p.byTraits[shown] = &candidate{File: &outline}
 		p.candidates = append(p.candidates, p.byTraits[shown])
@@ -138,12 +140,18 @@ func (p *poll) settle() (*evidence.Expected, error) {
 	}
 	expected := evidence.Expect(lead.Dialect, lead.Records.FieldKeys())
 	expected.Quote = settleQuote(peers)
+	inLead, known := map[*evidence.Node]bool{}, map[*evidence.Node]bool{}
+	for _, field := range lead.Records.Fields {
+		inLead[field] = true
+	}
 	for _, c := range peers {
 		expected.Escape = cmp.Or(expected.Escape, c.Dialect.Escape)
 		expected.ArrayRecords = expected.ArrayRecords || c.Dialect.ArrayRecords
 		expected.PlainFooter = expected.PlainFooter && c.Dialect.PlainFooter // else this file only lacks its footer
-		if c.Dialect.Header && sharesMostNames(c.Records, lead.Records) {
-			expected.Know(c.Records.FieldKeys()...)
+		if c.Dialect.Header && sharesMostNames(c.Records, inLead) {
+			for _, field := range c.Records.Fields {
+				known[field] = true
+			}
 		}
 		if c.Keys != nil && p.plain != "" {
 			return nil, finding.New(finding.OtherDialect, finding.Position{File: c.Name}, "it is an object keyed by id, but "+p.plain+" is not").Advise("narrow files to one kind")
@@ -152,14 +160,17 @@ func (p *poll) settle() (*evidence.Expected, error) {
 			expected.RecordsPath = c.Dialect.RecordsPath
 		}
 	}
+	for field := range known {
+		expected.Know(field.Key)
+	}
 	return expected, nil
 }
 
 // sharesMostNames tells a header that has gained or lost a column from one that may be a row of data.
-func sharesMostNames(records, lead *evidence.Node) bool {
+func sharesMostNames(records *evidence.Node, inLead map[*evidence.Node]bool) bool {
 	shared := 0
 	for _, field := range records.Fields {
-		if lead.Lookup(field.Key) != nil {
+		if inLead[field] {
 			shared++
 		}
 	}
