@@ -46,6 +46,13 @@ func TestAccViewGuardsFloat(t *testing.T) {
 	}
 }
 
+// hideSecrets makes the tag SECRET, which masks numbers.
+var hideSecrets = []string{
+	"CREATE MASKING POLICY {schema}.HIDE AS (v NUMBER) RETURNS NUMBER -> NULL",
+	"CREATE TAG {schema}.SECRET",
+	"ALTER TAG {schema}.SECRET SET MASKING POLICY {schema}.HIDE",
+}
+
 func TestAccViewDoesNotReadPastATagsMask(t *testing.T) {
 	t.Parallel()
 	h := acctest.New(t)
@@ -59,8 +66,7 @@ func TestAccViewDoesNotReadPastATagsMask(t *testing.T) {
 	mask := func(column string) {
 		h.Exec("ALTER TABLE {schema}.T MODIFY COLUMN " + column + " SET TAG {schema}.SECRET = 'x'")
 	}
-	h.Exec("CREATE MASKING POLICY {schema}.HIDE AS (v NUMBER) RETURNS NUMBER -> NULL",
-		"CREATE TAG {schema}.SECRET", "ALTER TAG {schema}.SECRET SET MASKING POLICY {schema}.HIDE")
+	h.Exec(hideSecrets...)
 
 	mask("PAY")
 	cli.Configure(pipedView(`layout = "both"`, ""))
@@ -71,6 +77,57 @@ func TestAccViewDoesNotReadPastATagsMask(t *testing.T) {
 	mask("BONUS") // which the view reads from RAW, since the column came later
 	cli.Apply()
 	expectViewRows(t, h, "V", "NAME PAY AGE BONUS", "a - - -")
+}
+
+func TestAccViewLooksForTagsOnlyWhereItReadsPastAColumn(t *testing.T) {
+	t.Parallel()
+	const plain = `casts = "plain"`
+	h := acctest.New(t)
+	h.SandboxOnly()
+	h.Write("sample/1.json", `{"name":"a","pay":10}`)
+	cli := h.CLI(pipedView(`layout = "variant"`, plain))
+	expectSearch := func(want bool) {
+		t.Helper()
+		before := len(h.Statements())
+		cli.Plan(0)
+		if got := strings.Contains(strings.Join(h.Statements()[before:], "\n"), "TAG_REFERENCES"); got != want {
+			t.Errorf("the plan looked for tags: %t, want %t", got, want)
+		}
+	}
+	cli.Apply()
+	arrive(t, h, "a.json", `{"name":"a","pay":10}`, 1)
+	expectSearch(false)
+
+	cli.Configure(pipedView(`layout = "both"`, plain+"\ninclude = [\"pay\"]"))
+	cli.Apply()
+	expectSearch(true)
+
+	h.Exec(hideSecrets...)
+	h.Exec("ALTER TABLE {schema}.T MODIFY COLUMN PAY SET TAG {schema}.SECRET = 'x'")
+	cli.Apply()
+	expectViewRows(t, h, "V", "PAY", "-")
+	expectSearch(false)
+}
+
+func TestAccViewFollowsATagThroughNewColumns(t *testing.T) {
+	t.Parallel()
+	h := acctest.New(t)
+	h.SandboxOnly()
+	h.Write("sample/1.json", `{"name":"a","pay":10}`)
+	cli := h.CLI(pipedView(`layout = "variant"`, ""))
+	cli.Apply()
+	arrive(t, h, "a.json", `{"name":"a","pay":10,"bonus":5}`, 1)
+	cli.Configure(pipedView(`layout = "both"`, "")) // the view's query stays
+	cli.Apply()
+
+	h.Exec(hideSecrets...)
+	h.Exec("ALTER TABLE {schema}.T SET TAG {schema}.SECRET = 'x'")
+	cli.Apply()
+	expectViewRows(t, h, "V", "NAME PAY", "a -")
+
+	h.Write("sample/2.json", `{"name":"a","pay":10,"bonus":5}`)
+	cli.Apply()
+	expectViewRows(t, h, "V", "NAME PAY BONUS", "a - -")
 }
 
 func TestAccViewUndoesACollationOnlyWhereThereIsOne(t *testing.T) {

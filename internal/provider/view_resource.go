@@ -57,8 +57,9 @@ func (r *viewResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 	warnAbout(plan.Want.Name, plan.Warnings, diags)
 	model.setResults(ctx, plan, nil, diags)
 	diags.Append(resp.Plan.Set(ctx, model)...)
-	if len(plan.Statements) > 0 && resp.Plan.Raw.Equal(req.State.Raw) {
-		// The statements repeat the last change, and Terraform applies only what differs.
+	needsApply := len(plan.Statements) > 0 || plan.ChangesWatch()
+	if needsApply && resp.Plan.Raw.Equal(req.State.Raw) {
+		// No attribute shows the change, and Terraform applies only what differs.
 		diags.Append(resp.Plan.SetAttribute(ctx, path.Root("sources"), types.MapUnknown(types.StringType))...)
 	}
 }

@@ -19,10 +19,7 @@ func ApplyView(ctx context.Context, client *snowflake.Client, shown *ViewPlan) (
 	if err != nil {
 		return view.Record{}, nil, err
 	}
-	record := view.Record{Applied: p.fingerprint, Lines: view.LinesOf(p.Want.Text), Traits: p.traits}
-	if p.request.Ref.HasColumnsBesideRaw() {
-		record.BesideRaw = p.request.Ref.Table
-	}
+	record := view.Record{Applied: p.fingerprint, Lines: view.LinesOf(p.Want.Text), Traits: p.traits, BesideRaw: p.watchedTable()}
 	record.Left, err = p.run(ctx, client)
 	record.Seen = record.Left
 	if err != nil || !shown.Redefines {

@@ -50,6 +50,8 @@ type ViewPlan struct {
 	traits      view.Traits
 	prior       *view.Record
 	fingerprint string
+	// readsPastColumns means that the query reads RAW in place of a column, and so past that column's mask.
+	readsPastColumns bool
 }
 
 // PlanView decides from the last refresh alone, so that it decides the same again at apply.
@@ -76,6 +78,7 @@ func planView(req ViewRequest, traits view.Traits) (*ViewPlan, error) {
 	}
 	p := &ViewPlan{Want: req.View, Columns: query.Columns, Sources: sources, request: req, query: query, traits: traits, prior: req.Prior}
 	p.Want.Text = sqlgen.ViewQuery(query, req.View.Materialized)
+	p.readsPastColumns = p.changesUnderMasks(ref)
 	p.fingerprint = view.Fingerprint(p.Want, p.Columns, req.Ref)
 	p.Want.Name.Database = cmp.Or(p.Want.Name.Database, req.Ref.Table.Database)
 	p.Want.Name.Schema = cmp.Or(p.Want.Name.Schema, req.Ref.Table.Schema)
@@ -92,6 +95,9 @@ func planView(req ViewRequest, traits view.Traits) (*ViewPlan, error) {
 			p.prior.Applied = p.fingerprint // its SQL is spelled otherwise, and means the same
 		}
 		p.Redefines = !p.prior.Satisfies(p.Want, p.fingerprint) || req.NewTable && p.Want.Materialized
+		if !p.Redefines && len(traits.Tagged) > 0 {
+			p.Sources = req.Sources // the last apply may have found a tag after its plan had named them
+		}
 		p.change(req.Prior.Seen)
 	}
 	return p, nil

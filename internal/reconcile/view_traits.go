@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/snowflake"
+	"terraform-provider-inferred/internal/sqlgen"
+	"terraform-provider-inferred/internal/view"
 )
 
 // withLiveTraits plans again for the table as it is now. A plan cannot look, since it must
@@ -17,7 +20,7 @@ func (p *ViewPlan) withLiveTraits(ctx context.Context, inspector *snowflake.Insp
 		return p, nil
 	}
 	var err error
-	if ref.HasColumnsBesideRaw() {
+	if p.readsPastColumns {
 		if traits.Tagged, err = addTagged(ctx, inspector, ref.Table, traits.Tagged); err != nil {
 			return nil, err
 		}
@@ -28,6 +31,35 @@ func (p *ViewPlan) withLiveTraits(ctx context.Context, inspector *snowflake.Insp
 		}
 	}
 	return planView(p.request, traits)
+}
+
+// changesUnderMasks reports whether a mask on any column beside RAW would change the query.
+func (p *ViewPlan) changesUnderMasks(ref contract.Ref) bool {
+	if !ref.HasColumnsBesideRaw() {
+		return false
+	}
+	for _, column := range ref.Columns {
+		if column.Role != contract.FromRecord {
+			ref.Masked = append(ref.Masked, column.Name)
+		}
+	}
+	masked, _, err := view.Build(ref, p.request.Spec, p.request.Sources)
+	masked.Collated = p.query.Collated
+	return err != nil || sqlgen.ViewQuery(masked, p.Want.Materialized) != p.Want.Text
+}
+
+// watchedTable is the table on which a refresh must look for tags, if any.
+func (p *ViewPlan) watchedTable() catalog.ObjectName {
+	if p.readsPastColumns {
+		return p.request.Ref.Table
+	}
+	return catalog.ObjectName{}
+}
+
+// ChangesWatch reports whether a refresh must start or stop looking for tags. That takes an apply
+// even where the query stays, as when the table gains a column for a field that the view reads from RAW.
+func (p *ViewPlan) ChangesWatch() bool {
+	return p.prior != nil && p.prior.Lines != nil && p.prior.BesideRaw != p.watchedTable()
 }
 
 func collatedColumns(ctx context.Context, inspector *snowflake.Inspector, name catalog.ObjectName) ([]string, error) {

@@ -23,7 +23,8 @@ type Record struct {
 	// Invalid means that the view no longer compiles, or that Snowflake stopped maintaining it.
 	Invalid bool   `json:"invalid,omitempty"`
 	Traits  Traits `json:"traits,omitzero"`
-	// BesideRaw names the view's table if that has columns beside RAW. A refresh looks for new tags on them.
+	// BesideRaw names the view's table if the view reads RAW in place of a column.
+	// Only then does a refresh look for new tags, since that wakes a warehouse.
 	BesideRaw catalog.ObjectName `json:"beside_raw,omitzero"`
 }
 
