@@ -36,11 +36,14 @@ type Plan struct {
 	Kept bool
 	// Unfilled names the columns that came after the pipe, whose values it puts only into RAW.
 	Unfilled []string
+	// Repair says how to restore the values of columns that Snowflake typed, and this apply makes text.
+	Repair string
 }
 
 // Plan decides a pipe's COPY, and whether the pipe that exists will do.
 func (p Pipes) Plan(ctx context.Context, request Request) (Plan, error) {
-	if err := p.checkLiveColumns(ctx, request); err != nil {
+	repair, err := p.checkLiveColumns(ctx, request)
+	if err != nil {
 		return Plan{}, err
 	}
 	statement, err := CopyFor(request.Ref, request.Folder, request.AllowLoss)
@@ -48,7 +51,7 @@ func (p Pipes) Plan(ctx context.Context, request Request) (Plan, error) {
 		return Plan{}, err
 	}
 	plan := Plan{Want: request.Want, Table: request.Ref.Table, Record: Record{StageURL: request.Ref.StageURL, Recipe: recipeOf(request.Ref, statement)}}
-	plan.Want.Copy = statement.SQL
+	plan.Want.Copy, plan.Repair = statement.SQL, repair
 	prior := request.Prior
 	if prior == nil {
 		plan.Statements = append([]string{plan.Want.Create()}, alterations(Pipe{Pipe: plan.Want.Pipe}, plan.Want)...)
@@ -73,13 +76,13 @@ func (p Pipes) Plan(ctx context.Context, request Request) (Plan, error) {
 	return plan, err
 }
 
-func (p Pipes) checkLiveColumns(ctx context.Context, request Request) error {
+func (p Pipes) checkLiveColumns(ctx context.Context, request Request) (repair string, err error) {
 	if request.AllowLoss || !request.Ref.Dialect.Header || !request.Ref.SchemaEvolution {
-		return nil
+		return "", nil
 	}
 	table, err := p.Client.Cached().Table(ctx, request.Ref.Table)
 	if table == nil {
-		return unlessMissing(err)
+		return "", unlessMissing(err)
 	}
 	return lossInLiveColumns(request.Ref, request.Folder, table.Columns)
 }

@@ -51,12 +51,44 @@ func TestAccRemedyRestoresWhatSchemaEvolutionChanged(t *testing.T) {
 
 	plan := cli.Plan(1)
 	settings := advisedSettings(plan)
-	repair := regexp.MustCompile(`(?s)CREATE OR REPLACE TEMPORARY.*;\n`).FindString(plan.Stderr)
 	cli.Configure(pipeConfig(table+strings.Join(settings, "\n"), plainPipe))
 	if result := cli.Apply(); result.Contains("REPLACE PIPE") {
 		t.Errorf("the pipe was recreated:\n%s", result.Stdout)
 	}
 	arrive(t, h, "d.csv", "id,code,rate\n1,09,x\n", 7)
+	runRepair(t, h, plan.Stderr)
+	expectViewRows(t, h, "T", "ID CODE RATE", "1 - -", "1 007 1.50", "1 007 1.50", "1 09 x", "1 8 -", "2 - -", "3 1.6 2.125")
+	cli.Plan(0)
+}
+
+// The table's own stop comes first here, and names only the retype.
+func TestAccRetypeOfAnEvolvedColumnComesWithItsRepair(t *testing.T) {
+	t.Parallel()
+	const file = "id,code,rate\n1,007,1.50\n"
+	for name, arrival := range map[string]string{"all retyped": "id,code\n1,007\n", "one left": file} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := acctest.New(t)
+			h.SandboxOnly()
+			h.Write("sample/1.csv", "id\n1\n")
+			cli := h.CLI(pipeConfig(textLanding, plainPipe))
+			cli.Apply()
+			arrive(t, h, "a.csv", arrival, 1)
+			h.Write("sample/2.csv", arrival)
+			cli.Configure(pipeConfig(textLanding+`retype_columns = ["CODE"]`, plainPipe))
+			if arrival == file {
+				cli.Configure(pipeConfig(textLanding+strings.Join(advisedSettings(cli.Plan(1)), "\n"), plainPipe))
+			}
+			runRepair(t, h, cli.Apply().Stdout)
+			expectViewRows(t, h, "T", "ID CODE", "1 007")
+		})
+	}
+}
+
+// runRepair runs the SQL in a message, in one session.
+func runRepair(t *testing.T, h *acctest.Harness, message string) {
+	t.Helper()
+	repair := regexp.MustCompile(`(?s)CREATE OR REPLACE TEMPORARY.*?MERGE.*?;\n`).FindString(message)
 	err := h.Client.WithSession(t.Context(), func(session *snowflake.Session) error {
 		var errs []error
 		for statement := range strings.SplitSeq(strings.TrimSuffix(repair, ";\n"), ";\n") {
@@ -65,10 +97,8 @@ func TestAccRemedyRestoresWhatSchemaEvolutionChanged(t *testing.T) {
 		return errors.Join(errs...)
 	})
 	if err != nil {
-		t.Fatalf("%v\n%s", err, plan.Stderr)
+		t.Fatalf("%v\n%s", err, message)
 	}
-	expectViewRows(t, h, "T", "ID CODE RATE", "1 - -", "1 007 1.50", "1 007 1.50", "1 09 x", "1 8 -", "2 - -", "3 1.6 2.125")
-	cli.Plan(0)
 }
 
 func TestAccRemedyForASpellingBesideRawEndsInItsType(t *testing.T) {

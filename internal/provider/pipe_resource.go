@@ -73,6 +73,9 @@ func (r *pipeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		if len(planned.Unfilled) > 0 {
 			diags.AddWarning(planned.Want.Name.String()+" does not fill every column", planned.UnfilledWarning())
 		}
+		if planned.Repair != "" {
+			diags.AddWarning("Restore values in "+planned.Table.String()+" after the apply", planned.Repair)
+		}
 	}
 	diags.Append(resp.Plan.Set(ctx, plan)...)
 }
