@@ -23,14 +23,19 @@ import (
 // a file that cannot be recognised.
 type Print uint64
 
-// Prints is a set of prints, which state keeps in eight bytes each.
+// newPrint keeps 48 bits of a hash. Beside 50,000 files, one new file in five billion is then taken for a known one.
+func newPrint(hash uint64) Print { return Print(hash >> 16) }
+
+// Prints is a set of prints, which state keeps in about five bytes each.
 type Prints map[Print]bool
 
-// MarshalJSON writes the prints in order, so that equal sets are equal in state.
+// MarshalJSON writes the gaps between the sorted prints, which are shorter than the prints.
 func (p Prints) MarshalJSON() ([]byte, error) {
-	packed, err := binary.Append(nil, binary.BigEndian, slices.Sorted(maps.Keys(p)))
-	if err != nil {
-		return nil, err
+	var packed []byte
+	var last Print
+	for _, next := range slices.Sorted(maps.Keys(p)) {
+		packed = binary.AppendUvarint(packed, uint64(next-last))
+		last = next
 	}
 	return json.Marshal(packed)
 }
@@ -39,9 +44,16 @@ func (p Prints) MarshalJSON() ([]byte, error) {
 func (p *Prints) UnmarshalJSON(text []byte) error {
 	var packed []byte
 	err := json.Unmarshal(text, &packed)
-	*p = make(Prints, len(packed)/8)
-	for ; len(packed) >= 8; packed = packed[8:] {
-		(*p)[Print(binary.BigEndian.Uint64(packed))] = true
+	*p = make(Prints, len(packed)/5)
+	var last Print
+	for len(packed) > 0 {
+		gap, size := binary.Uvarint(packed)
+		if size <= 0 {
+			break // the files of damaged prints are only read again
+		}
+		last += Print(gap)
+		(*p)[last] = true
+		packed = packed[size:]
 	}
 	return err
 }
@@ -81,7 +93,7 @@ func PrintsOf(ctx context.Context, files []source.File, options format.Options, 
 		}
 		// The same bytes in another partition are other rows. A path that does not match is reported when it is read.
 		if fields, err := paths.fieldsOf(file); prints[i] != 0 && (len(fields) > 0 || err != nil) {
-			prints[i] = Print(xxh3.HashString(fmt.Sprint(prints[i], fields)))
+			prints[i] = newPrint(xxh3.HashString(fmt.Sprint(prints[i], fields)))
 		}
 	}
 	return prints, shortcuts, nil
@@ -92,9 +104,9 @@ func printOf(ctx context.Context, file source.File, stamp uint64, known Shortcut
 	case file.Version == "":
 		return 0, nil
 	case !isLocal:
-		return Print(stamp), nil
+		return newPrint(stamp), nil
 	case file.InArchive(): // its version has a checksum, and is the same in any checkout
-		return Print(xxh3.HashString(path.Base(file.Name) + "\x00" + file.Version)), nil
+		return newPrint(xxh3.HashString(path.Base(file.Name) + "\x00" + file.Version)), nil
 	case known[stamp] != 0:
 		return known[stamp], nil
 	}
@@ -107,5 +119,5 @@ func printOf(ctx context.Context, file source.File, stamp uint64, known Shortcut
 	if _, err := io.CopyBuffer(&hash, struct{ io.Reader }{stream}, buffer); err != nil { // a file would bring its own buffer
 		return 0, fmt.Errorf("reading %s: %w", file.Name, err)
 	}
-	return Print(hash.Sum64()), nil
+	return newPrint(hash.Sum64()), nil
 }
