@@ -171,6 +171,9 @@ func alterations(current, want Pipe) (statements []string) {
 	return statements
 }
 
+// RefreshRepeatsRows reports whether the plan recreates a pipe that its user may be feeding with ALTER PIPE ... REFRESH.
+func (p Plan) RefreshRepeatsRows() bool { return p.Owned != nil && !p.Kept && !p.Want.AutoIngest }
+
 // UnfilledWarning explains the plan's Unfilled.
 func (p Plan) UnfilledWarning() string {
 	return fmt.Sprintf("The pipe is older than %s, and a new field does not recreate it. It leaves NULL there, and RAW has the values. "+

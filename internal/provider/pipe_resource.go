@@ -73,6 +73,10 @@ func (r *pipeResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRe
 		if len(planned.Unfilled) > 0 {
 			diags.AddWarning(planned.Want.Name.String()+" does not fill every column", planned.UnfilledWarning())
 		}
+		if planned.RefreshRepeatsRows() {
+			diags.AddWarning("A recreated pipe forgets which files it has loaded",
+				"For the next 7 days, an ALTER PIPE ... REFRESH of your own would load them again. Limit it with MODIFIED_AFTER or PREFIX.")
+		}
 		if planned.Repair != "" {
 			diags.AddWarning("Restore values in "+planned.Table.String()+" after the apply", planned.Repair)
 		}

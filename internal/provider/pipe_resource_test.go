@@ -97,7 +97,9 @@ func TestAccPipeIsRecreated(t *testing.T) {
 	cli.Expect(1, "apply", "-auto-approve")
 	h.FailAt(0)
 	h.NewStatements()
-	cli.Apply()
+	if result := cli.Apply(); !result.Contains("REFRESH of your own would load them again") {
+		t.Errorf("the plan does not warn of the lost history:\n%s", result.Stdout)
+	}
 	wantChanges(t, h, "CREATE OR REPLACE PIPE", "ALTER PIPE", "ALTER PIPE")
 	arrive(t, h, "c.json", `{"id":3,"sentBy":"y"}`, 2)
 	wantSelected(t, h, "SELECT ID || NVL(SENT_BY, '') AS V FROM {schema}.T", "2", "3y")
