@@ -28,6 +28,7 @@ type Scanner struct {
 
 // NewScanner returns a Scanner that reads each file once, however many callers name it.
 func NewScanner(resolver source.Resolver) *Scanner {
+	resolver.Kept = &source.Kept{}
 	return &Scanner{
 		resolver: resolver,
 		cache:    newCache(),
@@ -38,7 +39,7 @@ func NewScanner(resolver source.Resolver) *Scanner {
 
 // Forgetful makes the Scanner keep nothing, for a process that infers only once.
 func (s *Scanner) Forgetful() *Scanner {
-	s.cache = nil
+	s.cache, s.resolver.Kept = nil, nil
 	return s
 }
 

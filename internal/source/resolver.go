@@ -10,6 +10,8 @@ import (
 type Resolver struct {
 	Buckets BucketOpener
 	Stages  StageReader
+	// Kept, if set, spares small objects a second fetch.
+	Kept *Kept
 }
 
 // A scheme has at least two letters, unlike a Windows drive.

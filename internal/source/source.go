@@ -29,7 +29,7 @@ type File struct {
 // object is a file in the place where it is kept.
 type object interface {
 	// open returns the bytes as stored. A reader that is also an io.ReaderAt should fetch
-	// nothing before its first Read, so that reading a footer costs only the footer.
+	// no large file before its first Read, so that reading a footer costs only the footer.
 	open(ctx context.Context) (io.ReadCloser, error)
 }
 

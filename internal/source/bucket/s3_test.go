@@ -208,3 +208,25 @@ func TestOnlyTheNewestAreFetched(t *testing.T) {
 		t.Errorf("%d fetches gave %d rows, and partial is %t", fetched.Load(), sample.Rows, sample.Partial)
 	}
 }
+
+func TestASmallObjectIsFetchedOnceForEachVersion(t *testing.T) {
+	var fetched atomic.Int64
+	s := startS3(t, func(w http.ResponseWriter, r *http.Request, s3 http.Handler) {
+		if isFetch(r) {
+			fetched.Add(1)
+		}
+		s3.ServeHTTP(w, r)
+	})
+	scanner := newScanner()
+	for _, content := range []string{"id\n1\n", "id\n1\n", "id\n2\n"} {
+		s.put("a.csv", []byte(content))
+		files, _, err := scanner.List(t.Context(), []string{s.url}, 0)
+		must(t, err)
+		if got, err := read(t, files[0]); err != nil || string(got) != content {
+			t.Errorf("read %q, %v; want %q", got, err, content)
+		}
+	}
+	if fetched.Load() != 2 {
+		t.Errorf("two versions took %d fetches", fetched.Load())
+	}
+}
