@@ -8,11 +8,11 @@
 // other against the ledger:
 //
 //  1. List the files and hash their content (file.go, content.go).
-//  2. Compare them with the entries: is each known, moved, changed or new (compare.go)?
+//  2. Compare them with the entries: is each known, moved, changed or new (compare.go, compare_rows.go)?
 //  3. Choose which to deliver, by the load's settings (choose.go).
 //  4. Check those against the table's contract, and group them into COPYs (check.go, batch.go).
 //
-// Apply then uploads them (upload.go) and commits (commit.go).
+// Apply then uploads them (parcel.go, upload.go) and commits (commit.go).
 package load
 
 import (
