@@ -33,6 +33,7 @@ require (
 	github.com/klauspost/compress v1.20.5
 	github.com/orisano/gosax v1.1.4
 	github.com/pierrec/lz4/v4 v4.1.33
+	github.com/segmentio/asm v1.2.1
 	github.com/snowflakedb/gosnowflake/v2 v2.4.1
 	github.com/twmb/avro v1.9.1
 	github.com/xuri/excelize/v2 v2.11.0
