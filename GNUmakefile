@@ -23,9 +23,10 @@ build:
 	go build -C internal/sandbox -o $(CURDIR)/bin/ ./cmd/sandbox
 
 # On a Mac the driver needs cgo to keep login tokens in the keychain, and Go uses it if there is a compiler.
+RELEASE_BUILD = $(if $(filter darwin_%,$(PLATFORM)),,CGO_ENABLED=0) go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)"
+
 install:
-	$(if $(filter darwin_%,$(PLATFORM)),,CGO_ENABLED=0) go build -trimpath -ldflags "-s -w -X main.version=$(VERSION)" \
-		-o "$(PLUGINS)/terraform.local/local/inferred/$(VERSION)/$(PLATFORM)/" .
+	$(RELEASE_BUILD) -o "$(PLUGINS)/terraform.local/local/inferred/$(VERSION)/$(PLATFORM)/" .
 	@echo 'Installed in $(PLUGINS). Use source = "terraform.local/local/inferred".'
 	@echo 'Where an earlier build was in use, delete .terraform.lock.hcl and run init again.'
 
@@ -66,8 +67,9 @@ bench-views:
 	go run ./bench -views $(BENCHFLAGS)
 
 # Against pyarrow and DuckDB, which it installs with micromamba. Try BENCHFLAGS=-h.
-bench-infer: build
-	go run ./bench $(BENCHFLAGS)
+bench-infer:
+	$(RELEASE_BUILD) -o bin/release/
+	go run ./bench -binary bin/release/terraform-provider-inferred $(BENCHFLAGS)
 
 # On Linux only, where it reads the provider's peak memory from /proc.
 bench-load: build
