@@ -37,7 +37,8 @@ func race(ctx context.Context, rounds int, entrants []entrant) {
 	for round := range rounds {
 		for i := range entrants {
 			e := &entrants[i]
-			if e.command == nil || e.err != nil || e.spent >= enoughSeconds {
+			hasRunEnough := round > 1 && e.spent >= enoughSeconds // the first run may find the file out of the page cache
+			if e.command == nil || e.err != nil || hasRunEnough {
 				continue
 			}
 			var t timing
