@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"strconv"
 	"time"
 )
 
@@ -93,9 +94,19 @@ func appendClock(out []byte, millis int64) []byte {
 		out, millis = append(out, '-'), -millis
 	}
 	seconds := millis / 1000
-	out = fmt.Appendf(out, "%02d:%02d:%02d", seconds/3600, seconds/60%60, seconds%60)
+	out = append(appendPadded(out, seconds/3600), ':')
+	out = append(appendPadded(out, seconds/60%60), ':')
+	out = appendPadded(out, seconds%60)
 	if millis%1000 != 0 {
 		out = fmt.Appendf(out, ".%03d", millis%1000)
 	}
 	return out
+}
+
+// appendPadded writes at least two digits, several times faster than fmt.
+func appendPadded(out []byte, n int64) []byte {
+	if n < 10 {
+		out = append(out, '0')
+	}
+	return strconv.AppendInt(out, n, 10)
 }
