@@ -8,6 +8,7 @@ import (
 	"terraform-provider-inferred/internal/contract"
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
+	"terraform-provider-inferred/internal/spelling"
 )
 
 // choice is the type inferred for one node.
@@ -162,6 +163,10 @@ func (f fitter) chooseNumber(values evidence.Forms) choice {
 		return f.doubt(misfitAt(finding.KeptAsText, f.seen.First(values), "two values differ only in a last zero, as codes and section numbers do").
 			advise("if they are the same number, "+f.confirmType(catalog.NumberOf(catalog.MaxPrecision, 9)), finding.Overrides))
 	}
+	if f.mayBeLetteredCodes() {
+		return f.doubt(misfitAt(finding.KeptAsText, f.seen.First(values), "small numbers follow letters that may be a currency, or part of a code").
+			advise("if they are money, "+f.confirmType(catalog.NumberOf(catalog.MaxPrecision, 9)), finding.Overrides))
+	}
 	f.known.Unit, f.known.AnyUnit = onlyUnit(f.seen), mixesPercentages(f.seen)
 	const floatsOnly = evidence.NonFinite | evidence.DeclaredFloat
 	switch {
@@ -180,6 +185,14 @@ func (f fitter) chooseNumber(values evidence.Forms) choice {
 		return f.try(t, fmt.Sprintf("numbers with up to %s", finding.Plural(numbers.Written, "decimal")))
 	}
 	return f.try(t, "whole numbers")
+}
+
+// mayBeLetteredCodes is true of a column such as R10.13 or PHP 7.4, with nothing that only money would have.
+func (f fitter) mayBeLetteredCodes() bool {
+	const mostDigits = 2
+	onlyMoney := evidence.Negative | evidence.CommaOnly | evidence.CommaOrGroup | evidence.CommaGrouped
+	isSmall := f.seen.Point.Whole.N <= mostDigits && f.seen.Comma.Whole.N <= mostDigits
+	return spelling.StartsCodes(onlyUnit(f.seen)) && isSmall && !f.has(onlyMoney)
 }
 
 const plainIntegers = evidence.Integer | evidence.Bit | evidence.CompactDate

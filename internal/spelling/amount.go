@@ -42,6 +42,9 @@ const (
 	wordlikeUnits = "R RM"
 )
 
+// StartsCodes reports whether a unit's letters also start diagnoses, versions or conferences.
+func StartsCodes(unit string) bool { return slices.Contains([]string{"R", "PHP", "COP"}, unit) }
+
 // IsAbbreviation reports whether a unit may be written with a point after it.
 func IsAbbreviation(unit string) bool { return abbreviated[unit] }
 
