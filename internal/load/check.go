@@ -90,7 +90,6 @@ func (j *job) check(ctx context.Context) error {
 	if err := j.identifyInFull(ctx, j.deliveries); err != nil {
 		return err
 	}
-	j.joining = j.joinsFiles()
 	options := j.Ref.ReadOptions()
 	var misfits, unreachable finding.List
 	var remarks remarks
@@ -155,7 +154,7 @@ func (j *job) checkFile(ctx context.Context, d *delivery, scanned infer.Scanned)
 	if d.outcome == sqlgen.Loaded {
 		j.withholdExcluded(d, r)
 		j.warnOfValuesInPath(r)
-		if j.joining {
+		if j.joinsFiles() {
 			d.offerToJoin()
 		}
 	}

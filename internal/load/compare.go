@@ -44,6 +44,9 @@ type arrival struct {
 
 func (a *arrival) settled() bool { return a.kind == known || a.kind == leftOut }
 
+// isOpen reports whether a later step of the comparison may still tie the file to an entry.
+func (a *arrival) isOpen() bool { return a.kind == fresh || a.kind == changed }
+
 // mayHaveMoved reports whether only the user can tell a delivered file from a new one.
 func (a *arrival) mayHaveMoved() bool {
 	return a.kind == lookalike || a.kind == recompressed || a.kind == alikeAtFirst
@@ -70,7 +73,7 @@ func (c *comparison) compare(ctx context.Context, files []*file) ([]*arrival, er
 	}
 	// The surer ties come first, so that a file that has moved frees its path for a new one.
 	for _, step := range []func(context.Context, []*arrival) error{c.findMoved, c.findLookalikes, c.findGrown, c.findOverwritten, c.findRecompressed} {
-		open := slices.DeleteFunc(slices.Clone(arrivals), func(a *arrival) bool { return a.kind != fresh && a.kind != changed })
+		open := slices.DeleteFunc(slices.Clone(arrivals), func(a *arrival) bool { return !a.isOpen() })
 		if len(open) == 0 || len(c.entries) == 0 {
 			break
 		}

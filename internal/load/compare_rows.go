@@ -35,7 +35,7 @@ type rowsOfFile struct {
 
 // compareRows ties to entries the files that their bytes did not show to be moved, grown or saved again.
 func (j *job) compareRows(ctx context.Context, c *comparison) error {
-	arrivals := slices.DeleteFunc(slices.Clone(j.arrivals), func(a *arrival) bool { return a.opaque || a.kind != fresh && a.kind != changed })
+	arrivals := slices.DeleteFunc(slices.Clone(j.arrivals), func(a *arrival) bool { return a.opaque || !a.isOpen() })
 	if len(arrivals) == 0 {
 		return nil
 	}
@@ -86,9 +86,9 @@ func (j *job) readable(ctx context.Context, arrivals []*arrival) (files []*rowsO
 }
 
 func (j *job) matchRows(ctx context.Context, f *rowsOfFile, candidates map[string][]*entry) error {
-	lines, atLastLine := 0, 0
-	whole, err := j.hashRows(ctx, f.file, f.dialect, func(hash string) {
-		lines, atLastLine = lines+1, len(f.matches)
+	atLastLine := 0
+	covered, err := j.hashRows(ctx, f.file, f.dialect, func(hash string) {
+		atLastLine = len(f.matches)
 		for _, e := range candidates[hash[:rowsDigits]] {
 			if e.RowsHash == hash[:min(len(hash), len(e.RowsHash))] {
 				f.matches = append(f.matches, rowsMatch{e, allAndMore})
@@ -96,10 +96,12 @@ func (j *job) matchRows(ctx context.Context, f *rowsOfFile, candidates map[strin
 		}
 	})
 	for i := atLastLine; i < len(f.matches); i++ {
-		if whole {
+		switch covered {
+		case everyRow:
 			f.matches[i].overlap = justThose
-		} else if lines == hashedLines(f.dialect) {
+		case upToLimit:
 			f.matches[i].overlap = firstOnes
+		case unread:
 		}
 	}
 	return err

@@ -66,8 +66,8 @@ type job struct {
 	moves      []*arrival
 	deliveries []*delivery
 	batches    []*batch
-	// joining means that small files share parcels, which filesApart forbids.
-	joining, filesApart bool
+	// filesApart forbids small files to share parcels.
+	filesApart bool
 
 	changes  snowflake.Changes
 	warnings finding.List

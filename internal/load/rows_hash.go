@@ -62,22 +62,35 @@ func (h *lineHasher) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// hashRows visits the hash of a file's rows up to each of them, and reports whether it reached
-// the last. A file whose rows cannot be read has none, and its check says why.
-func (j *job) hashRows(ctx context.Context, f *file, dialect evidence.Dialect, visit func(hash string)) (whole bool, err error) {
+// coverage is how much of a file's rows was hashed.
+type coverage int
+
+const (
+	// unread is for a file whose rows cannot be read. Its check says why, if that is a fault.
+	unread coverage = iota
+	everyRow
+	upToLimit
+)
+
+// hashRows visits the hash of a file's rows up to each of them.
+func (j *job) hashRows(ctx context.Context, f *file, dialect evidence.Dialect, visit func(hash string)) (_ coverage, err error) {
 	hasher := &lineHasher{sum: sha256.New(), left: hashedLines(dialect), visit: visit}
 	switch {
 	case f.opaque || dialect.Type == evidence.ORC:
-		return false, nil
+		return unread, nil
 	case dialect.Type == evidence.Parquet:
 		err = digestParquet(ctx, f.File, hasher.left, hasher)
 	default:
 		err = infer.Rewrite(ctx, f.File, dialect, j.Ref.ReadOptions(), hasher)
 	}
-	if _, malformed := finding.In(err); malformed || hasher.left == 0 {
-		return false, nil
+	_, malformed := finding.In(err)
+	switch {
+	case hasher.left == 0:
+		return upToLimit, nil
+	case malformed:
+		return unread, nil
 	}
-	return err == nil, err
+	return everyRow, err
 }
 
 // digestParquet leaves out a file in a bucket, where each column would cost a request.
@@ -130,9 +143,8 @@ func (j *job) rowsHashOf(ctx context.Context, f *file, dialect evidence.Dialect)
 		return "", nil
 	}
 	var last string
-	lines := 0
-	whole, err := j.hashRows(ctx, f, dialect, func(hash string) { last, lines = hash, lines+1 })
-	if !whole && lines < hashedLines(dialect) {
+	covered, err := j.hashRows(ctx, f, dialect, func(hash string) { last = hash })
+	if covered == unread {
 		return "", err
 	}
 	return last, err

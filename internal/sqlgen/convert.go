@@ -142,7 +142,8 @@ func dashedUUID(variant string) string {
 // onlyArray fails on any other value, which a cast would wrap in an array.
 func onlyArray(value string) string {
 	isOther := fmt.Sprintf("NOT IS_ARRAY(%[1]s) AND NOT IS_NULL_VALUE(%[1]s)", value)
-	return failIf(isOther, value, "VARIANT") + "::ARRAY"
+	failure := apply("IFF", isOther, refusal, "NULL") + "::BOOLEAN::VARIANT" // a cast to ARRAY would take the refusal
+	return apply("NVL", failure, value) + "::ARRAY"
 }
 
 func (c conversion) isPadded() bool { return c.Trim || c.Tabs }

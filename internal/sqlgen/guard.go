@@ -30,11 +30,6 @@ func guardVariant(variant, changes string) string {
 	return apply("IFF", changes, apply("TO_VARIANT", refusal), variant)
 }
 
-// failIf is for a type whose cast takes any value, and so would take the refusal.
-func failIf(changes, value, valueType string) string {
-	return apply("NVL", apply("IFF", changes, refusal, "NULL")+"::BOOLEAN::"+valueType, value)
-}
-
 // spoil refuses every text but NULL.
 func spoil(text string) string { return apply("NVL2", text, refusal, "NULL") }
 

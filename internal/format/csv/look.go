@@ -136,3 +136,8 @@ func isProse(text []byte) bool {
 	isEnd := len(text) > 7 && bytes.EqualFold(text[:7], []byte("end of "))
 	return hasColon || isEnd || bytes.Count(text, []byte(" ")) >= sentence-1
 }
+
+// firstFilled returns the place of the first cell that is not blank, or -1.
+func firstFilled(cells []field) int {
+	return slices.IndexFunc(cells, func(cell field) bool { return !isBlank(cell.text) })
+}

@@ -69,7 +69,7 @@ func (s *subtotals) note(cells []field, endsSection bool) {
 			return
 		}
 	}
-	blanks := slices.IndexFunc(cells, func(cell field) bool { return !isBlank(cell.text) })
+	blanks := firstFilled(cells)
 	if s.blanks == 0 || blanks < s.blanks {
 		s.blanks = blanks
 	}

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"terraform-provider-inferred/internal/finding"
@@ -31,7 +30,7 @@ var summaryWords = map[string]summary{
 }
 
 func summaryOf(cells []field) summary {
-	first := slices.IndexFunc(cells, func(cell field) bool { return !isBlank(cell.text) })
+	first := firstFilled(cells)
 	if first < 0 {
 		return noSummary
 	}

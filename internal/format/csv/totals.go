@@ -61,7 +61,7 @@ func findLabel(text []byte) (label, string) {
 }
 
 func startsWithTotalsLabel(row []field) bool {
-	first := slices.IndexFunc(row, func(cell field) bool { return !isBlank(cell.text) })
+	first := firstFilled(row)
 	if first < 0 {
 		return false
 	}
