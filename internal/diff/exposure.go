@@ -208,7 +208,7 @@ func (p *planner) warnOfIdlePatterns() {
 	}
 	for _, entry := range p.Spec.Protect {
 		for _, pattern := range entry.Columns {
-			if !strings.ContainsAny(pattern, "*?") && !slices.ContainsFunc(names, p.patterns[pattern].MatchString) {
+			if !strings.ContainsAny(pattern, "*?") && !slices.ContainsFunc(names, p.patterns[pattern].matches) {
 				p.warn(finding.BadSetting, fmt.Sprintf("protect names %q, which matches no column.", pattern))
 			}
 		}

@@ -3,7 +3,6 @@ package diff
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
@@ -111,8 +110,8 @@ type planner struct {
 	want     Want
 	prior    Prior // zero for a new table
 	wanted   Names
-	patterns map[string]*regexp.Regexp // those of protect
-	covers   map[string]cover          // by column, once the changes are planned
+	patterns map[string]namePattern // those of protect
+	covers   map[string]cover       // by column, once the changes are planned
 	// table is the table as the changes so far leave it.
 	table *catalog.Table
 	// wasNotNull names the retyped columns whose old selves these changes make nullable.

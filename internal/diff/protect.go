@@ -9,6 +9,7 @@ import (
 
 	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/contract"
+	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/startup"
 )
@@ -202,16 +203,23 @@ func (p *planner) protectionsOf(column string) []Protection {
 func (p *planner) matching(names []string) []Protection {
 	return slices.DeleteFunc(slices.Clone(p.Spec.Protect), func(entry Protection) bool {
 		return !slices.ContainsFunc(entry.Columns, func(pattern string) bool {
-			return slices.ContainsFunc(names, p.patterns[pattern].MatchString)
+			return slices.ContainsFunc(names, p.patterns[pattern].matches)
 		})
 	})
 }
 
-func compilePatterns(protect []Protection) map[string]*regexp.Regexp {
-	compiled := map[string]*regexp.Regexp{}
+// namePattern matches a name as it is written, or with other spaces and punctuation.
+type namePattern struct{ written, respelt *regexp.Regexp }
+
+func (n namePattern) matches(name string) bool {
+	return n.written.MatchString(name) || n.respelt.MatchString(contract.Snake.Name(contract.FieldPath(evidence.Key{Name: name}), 0))
+}
+
+func compilePatterns(protect []Protection) map[string]namePattern {
+	compiled := map[string]namePattern{}
 	for _, entry := range protect {
 		for _, pattern := range entry.Columns {
-			compiled[pattern] = contract.Wildcard(pattern)
+			compiled[pattern] = namePattern{contract.Wildcard(pattern), contract.WildcardOfWords(pattern)}
 		}
 	}
 	return compiled

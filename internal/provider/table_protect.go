@@ -24,7 +24,7 @@ const (
 
 func protectAttribute() schema.Attribute {
 	const naming = "as `DATABASE.SCHEMA.NAME`, or `NAME` in the table's schema"
-	columns := optionalStrings("Patterns such as `*EMAIL*`, matched in any letter case against each column's name, its previous name and its fields.", listvalidator.SizeAtLeast(1))
+	columns := optionalStrings("Patterns such as `*EMAIL*`, matched against each column's name, its previous name and its fields, whatever their case, spaces and punctuation.", listvalidator.SizeAtLeast(1))
 	columns.Required, columns.Optional = true, false
 	return schema.ListNestedAttribute{
 		MarkdownDescription: "Masking policies and tags for the columns that match. A new column gets them from the statement that creates it. Removing an entry removes neither.",

@@ -152,6 +152,23 @@ var protections = map[string]struct {
 		steps:      steps{maskEmail, applying, func(r *resource) { r.spec.Protect = nil }},
 		statements: none, guards: "EMAIL:HIDE", warning: "stay until you unset them",
 	},
+	"other spellings": {
+		steps: steps{
+			sample("E-mail,Work e_mail,Email Address,PHONENUMBER,S.S.N.,class name\na,b,c,d,e,f\n"),
+			masking("HIDE", "*EMAIL*", "Phone Number", "*SSN*"),
+		},
+		guards: "EMAIL_ADDRESS:HIDE E_MAIL:HIDE PHONENUMBER:HIDE S_S_N:HIDE WORK_E_MAIL:HIDE",
+	},
+	"another spelling that comes later": {
+		steps: steps{maskEmail, sample("id,city\n1,Bern\n"), applying, sample("id,city,E-Mail\n1,Bern,a\n")}, guards: "E_MAIL:HIDE",
+	},
+	"another spelling of an alias": {
+		steps: steps{overriding("CITY", resolve.Override{Aliases: []string{"home-town"}}), masking("HIDE", "HOMETOWN")}, guards: "CITY:HIDE",
+	},
+	"names that only look alike": {
+		steps:  steps{sample("id,paid,user-id,_key,key,emailed\n1,a,b,c,d,e\n"), masking("HIDE", "*_ID", "KEY", "EMAIL_*")},
+		guards: "KEY:HIDE USER_ID:HIDE",
+	},
 	"a misspelt name": {steps: steps{masking("HIDE", "EMIAL")}, warning: `"EMIAL", which matches no column`},
 	"a new header as an alias": {
 		steps:      steps{maskEmail, applying, sample(renamedPeople), overriding("EMAIL", resolve.Override{Aliases: []string{"Email Address"}})},
@@ -262,17 +279,18 @@ func TestWaysRoundAMaskAreBlocked(t *testing.T) {
 		"a file name": {steps{sample("id\n1\n"), maskEmail, func(r *resource) {
 			r.folder, r.settings.Metadata.FileName = "email=ann", "SRC"
 		}}, []string{`"SRC" also holds`}},
-		"only RAW":            {steps{layout(resolve.Variant), maskEmail}, []string{`which column "RAW" holds in the open`}},
-		"RAW under a tag":     {steps{layout(resolve.Both), tagging("SECRET", "x", "EMAIL", "RAW")}, []string{"would stay readable"}},
-		"a parent":            {steps{sample(nestedPeople), overriding("EMAIL", resolve.Override{Source: "customer.email"}), maskEmail}, []string{`"CUSTOMER" also holds`}},
-		"a nested field":      {steps{sample(nestedPeople), masking("HIDE", "*EMAIL*")}, []string{"protect matches the field customer.email"}},
-		"schema evolution":    {steps{maskEmail, func(r *resource) { r.spec.SchemaEvolution = new(true) }}, []string{"schema_evolution = false"}},
-		"a retype":            {steps{tagging("SECRET", "x", "EMAIL"), applying, retypeEmail}, []string{"while protect matches it"}},
-		"another type":        {steps{masking("HIDE", "ID")}, []string{`Column "ID" is NUMBER(38,0)`, "masks VARCHAR"}},
-		"two policies":        {steps{maskEmail, masking("other one", "E*")}, []string{"more than one masking policy"}},
-		"a missing policy":    {steps{masking("NOPE", "EMAIL")}, []string{"GRANT APPLY ON MASKING POLICY"}},
-		"a missing tag":       {steps{tagging("NOPE", "x", "EMAIL")}, []string{"GRANT APPLY ON TAG"}},
-		"a tag's other value": {steps{tagging("KIND", "x", "EMAIL")}, []string{`Use one of ["mail" "name"]`}},
+		"only RAW":               {steps{layout(resolve.Variant), maskEmail}, []string{`which column "RAW" holds in the open`}},
+		"RAW under a tag":        {steps{layout(resolve.Both), tagging("SECRET", "x", "EMAIL", "RAW")}, []string{"would stay readable"}},
+		"a parent":               {steps{sample(nestedPeople), overriding("EMAIL", resolve.Override{Source: "customer.email"}), maskEmail}, []string{`"CUSTOMER" also holds`}},
+		"a nested field":         {steps{sample(nestedPeople), masking("HIDE", "*EMAIL*")}, []string{"protect matches the field customer.email"}},
+		"a respelt nested field": {steps{sample(`{"to": {"e-mail": "a"}}`), masking("HIDE", "*EMAIL*")}, []string{"protect matches the field to"}},
+		"schema evolution":       {steps{maskEmail, func(r *resource) { r.spec.SchemaEvolution = new(true) }}, []string{"schema_evolution = false"}},
+		"a retype":               {steps{tagging("SECRET", "x", "EMAIL"), applying, retypeEmail}, []string{"while protect matches it"}},
+		"another type":           {steps{masking("HIDE", "ID")}, []string{`Column "ID" is NUMBER(38,0)`, "masks VARCHAR"}},
+		"two policies":           {steps{maskEmail, masking("other one", "E*")}, []string{"more than one masking policy"}},
+		"a missing policy":       {steps{masking("NOPE", "EMAIL")}, []string{"GRANT APPLY ON MASKING POLICY"}},
+		"a missing tag":          {steps{tagging("NOPE", "x", "EMAIL")}, []string{"GRANT APPLY ON TAG"}},
+		"a tag's other value":    {steps{tagging("KIND", "x", "EMAIL")}, []string{`Use one of ["mail" "name"]`}},
 		"a materialized view": {
 			steps{applying, outside("CREATE MATERIALIZED VIEW {schema}.{name}_COPY AS SELECT EMAIL FROM {table}"), maskEmail},
 			[]string{"while the materialized view"},
