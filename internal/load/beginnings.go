@@ -34,24 +34,50 @@ func hashBeginnings(ctx context.Context, f *file, lengths []int64, visit func(ha
 		return err
 	}
 	defer opened.Close()
-	stream, sum := bufio.NewReader(opened.Stream), sha256.New()
+	stream := bufio.NewReader(opened.Stream)
 	head, _ := stream.Peek(headOfArray) // a failure shows again below
 	isArray := bytes.HasPrefix(bytes.TrimLeft(head, "\ufeff \t\r\n"), []byte("["))
-	var hashed int64
-	for _, c := range cutsFor(lengths, isArray) {
-		n, err := copyAll(sum, io.LimitReader(stream, c.at-hashed))
-		if hashed += n; err != nil || hashed < c.at {
-			return errors.Join(err, changedMeanwhile(f))
-		}
-		ended, err := sum.(hash.Cloner).Clone()
-		if err != nil {
-			return err
-		}
-		_, _ = io.WriteString(ended, c.ending) // which a hash never refuses
-		visit(comparedSum(ended))
+	hasher := newCutHasher(cutsFor(lengths, isArray), func(beginning content) { visit(beginning.Hash) })
+	longest := lengths[len(lengths)-1]
+	if n, err := copyAll(hasher, io.LimitReader(stream, longest+1)); err != nil || n <= longest {
+		return errors.Join(err, changedMeanwhile(f))
 	}
 	return nil
 }
+
+// cutHasher hashes what is written to it, and visits each beginning that is followed by more.
+type cutHasher struct {
+	sum    hash.Hash
+	hashed int64
+	cuts   []cut // those still ahead
+	visit  func(beginning content)
+}
+
+func newCutHasher(cuts []cut, visit func(content)) *cutHasher {
+	return &cutHasher{sum: sha256.New(), cuts: cuts, visit: visit}
+}
+
+func (h *cutHasher) Write(p []byte) (int, error) {
+	rest, end := p, h.hashed+int64(len(p))
+	for len(h.cuts) > 0 && h.cuts[0].at < end {
+		next := h.cuts[0]
+		before := next.at - h.hashed
+		h.sum.Write(rest[:before])
+		rest, h.hashed, h.cuts = rest[before:], next.at, h.cuts[1:]
+
+		ended, err := h.sum.(hash.Cloner).Clone()
+		if err != nil {
+			return 0, err
+		}
+		_, _ = io.WriteString(ended, next.ending) // which a hash never refuses
+		h.visit(content{Hash: comparedSum(ended), Length: next.at + int64(len(next.ending))})
+	}
+	h.sum.Write(rest)
+	h.hashed = end
+	return len(p), nil
+}
+
+func (h *cutHasher) whole() content { return content{Hash: comparedSum(h.sum), Length: h.hashed} }
 
 // cut is a place where a file may once have stopped, and what followed there.
 type cut struct {

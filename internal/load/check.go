@@ -28,8 +28,8 @@ type delivery struct {
 	problem *finding.Finding
 
 	form form
-	// rowsHash is empty for a file that is known well enough by its bytes.
-	rowsHash string
+	// recordedRows is what the ledger is to know its rows by.
+	recordedRows content
 	// joinable means that it may share a parcel.
 	joinable bool
 }

@@ -47,10 +47,6 @@ func (a *arrival) likeness() finding.Finding {
 	if a.kind == recompressed {
 		return a.finding(Uncertain, "it may be %s with another compression or a new checksum, but that file's content is not known", describe(a.earlier[0]))
 	}
-	if a.kind == alikeAtFirst {
-		return a.finding(Uncertain, "it has the name and the first rows of %s, which is gone, so it may be that file or a new delivery", describe(a.earlier[0])).
-			Advise("if it is that file with changes, move it back for one apply, so that on_change decides")
-	}
 	return a.finding(Uncertain, "it has the same content as %s, which is gone, so it may be that file renamed or a new delivery", describe(a.earlier[0]))
 }
 

@@ -88,7 +88,8 @@ func (j *job) record(l *ledger) {
 
 func (d *delivery) ledgerRow(now terms) sqlgen.LedgerRow {
 	row := sqlgen.LedgerRow{
-		Outcome: d.outcome, Path: d.path, Hash: d.Hash, Length: d.Length, Version: d.version, FileName: d.fileName(), RowsHash: d.rowsHash,
+		Outcome: d.outcome, Path: d.path, Hash: d.Hash, Length: d.Length, Version: d.version, FileName: d.fileName(),
+		RowsHash: d.recordedRows.Hash, RowsLength: d.recordedRows.Length,
 		RowsLoaded: d.rows, RowsRejected: d.rejected, Mode: string(now.Mode), RecordsPath: now.RecordsPath,
 	}
 	if d.problem != nil {

@@ -22,8 +22,6 @@ const (
 	lookalike kind = "lookalike"
 	// recompressed has, but for its compression, the path or the rare name of a delivered file that is gone and known only by a checksum.
 	recompressed kind = "recompressed"
-	// alikeAtFirst has the name and the first rows of a delivered file that is gone, whose other rows are not known.
-	alikeAtFirst kind = "alike at first"
 	// changed is at the path of a delivered file, or begins with all of one that is gone.
 	changed kind = "changed"
 	// reread is a delivered file whose records are now found at another records_path, or in another sheet.
@@ -48,9 +46,7 @@ func (a *arrival) settled() bool { return a.kind == known || a.kind == leftOut }
 func (a *arrival) isOpen() bool { return a.kind == fresh || a.kind == changed }
 
 // mayHaveMoved reports whether only the user can tell a delivered file from a new one.
-func (a *arrival) mayHaveMoved() bool {
-	return a.kind == lookalike || a.kind == recompressed || a.kind == alikeAtFirst
-}
+func (a *arrival) mayHaveMoved() bool { return a.kind == lookalike || a.kind == recompressed }
 
 // stillThere reports whether an entry's file exists, although the load does not list it.
 type stillThere func(context.Context, *entry) (bool, error)
@@ -313,7 +309,7 @@ func (c *comparison) findRecompressed(ctx context.Context, arrivals []*arrival) 
 			continue
 		}
 		e := named[0]
-		mayBeSame := path.Ext(e.Path) != path.Ext(a.path) || e.RowsHash == a.sizeHash()
+		mayBeSame := path.Ext(e.Path) != path.Ext(a.path) || e.RowsLength == a.Size
 		if e.Length != 0 || c.claimed[e] || !mayBeSame {
 			continue
 		}

@@ -3,27 +3,17 @@ package load
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/source"
 )
 
-// overlap is what a file has of an entry's rows.
-type overlap int
-
-const (
-	// allAndMore: it begins with all of them.
-	allAndMore overlap = iota
-	// justThose: it has the same rows.
-	justThose
-	// firstOnes: it begins as they do, which is all that the hash says.
-	firstOnes
-)
-
-// rowsMatch is an entry whose rows a file has.
+// rowsMatch is an entry whose rows a file begins with.
 type rowsMatch struct {
 	*entry
-	overlap overlap
+	// grown means that the file has more.
+	grown bool
 }
 
 // rowsOfFile is a file, and the entries whose rows it has.
@@ -43,8 +33,19 @@ func (j *job) compareRows(ctx context.Context, c *comparison) error {
 	if len(candidates) == 0 {
 		return nil
 	}
+	var lengths []int64
+	for rows := range candidates {
+		lengths = append(lengths, rows.Length)
+	}
+	slices.Sort(lengths)
+	lengths = slices.Compact(lengths)
+
 	files := j.readable(ctx, arrivals)
-	err := inParallel(ctx, files, func(ctx context.Context, f *rowsOfFile) error { return j.matchRows(ctx, f, candidates) })
+	err := inParallel(ctx, files, func(ctx context.Context, f *rowsOfFile) error {
+		err := j.hashRows(ctx, f.file, f.dialect, lengths, func(beginning content) { f.match(candidates, beginning, true) })
+		f.match(candidates, f.ownRows, false)
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -58,16 +59,24 @@ func (j *job) compareRows(ctx context.Context, c *comparison) error {
 	return nil
 }
 
-// byRows groups the deliveries that the arrivals may be versions of, by as much of their rows' hash as state keeps.
-func (c *comparison) byRows(arrivals []*arrival) map[string][]*entry {
-	groupOf := func(e *entry) string { return e.RowsHash[:min(len(e.RowsHash), rowsDigits)] }
-	groups := c.unclaimed(groupOf)
+// rowsKey is as much as state keeps of some rows.
+func rowsKey(rows content) content {
+	return content{Hash: rows.Hash[:min(len(rows.Hash), rowsDigits)], Length: rows.Length}
+}
+
+// byRows groups the deliveries that the arrivals may be versions of.
+func (c *comparison) byRows(arrivals []*arrival) map[content][]*entry {
+	candidates := slices.DeleteFunc(slices.Clone(c.entries), func(e *entry) bool { return !e.delivered() || c.claimed[e] })
 	for _, a := range arrivals {
-		for _, e := range a.earlier {
-			groups[groupOf(e)] = append(groups[groupOf(e)], e)
+		candidates = append(candidates, a.earlier...)
+	}
+	groups := map[content][]*entry{}
+	for _, e := range candidates {
+		if e.RowsHash != "" {
+			key := rowsKey(content{Hash: e.RowsHash, Length: e.RowsLength})
+			groups[key] = append(groups[key], e)
 		}
 	}
-	delete(groups, "")
 	return groups
 }
 
@@ -85,51 +94,31 @@ func (j *job) readable(ctx context.Context, arrivals []*arrival) (files []*rowsO
 	return files
 }
 
-func (j *job) matchRows(ctx context.Context, f *rowsOfFile, candidates map[string][]*entry) error {
-	atLastLine := 0
-	covered, err := j.hashRows(ctx, f.file, f.dialect, func(hash string) {
-		atLastLine = len(f.matches)
-		for _, e := range candidates[hash[:rowsDigits]] {
-			if e.RowsHash == hash[:min(len(hash), len(e.RowsHash))] {
-				f.matches = append(f.matches, rowsMatch{e, allAndMore})
-			}
-		}
-	})
-	for i := atLastLine; i < len(f.matches); i++ {
-		switch covered {
-		case everyRow:
-			f.matches[i].overlap = justThose
-		case upToLimit:
-			f.matches[i].overlap = firstOnes
-		case unread:
+func (f *rowsOfFile) match(candidates map[content][]*entry, rows content, grown bool) {
+	for _, e := range candidates[rowsKey(rows)] {
+		if strings.HasPrefix(rows.Hash, e.RowsHash) {
+			f.matches = append(f.matches, rowsMatch{e, grown})
 		}
 	}
-	return err
 }
 
 func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMatch) error {
 	a, e := f.arrival, match.entry
-	savedAgain := match.overlap == justThose && isContainer(f.dialect)
+	savedAgain := !match.grown && isContainer(f.dialect)
 	if savedAgain && slices.Equal(a.earlier, []*entry{e}) {
 		a.kind = moved
 		return nil
 	}
-	mayTie := a.kind == fresh || a.kind == changed && match.overlap == allAndMore
+	mayTie := a.kind == fresh || a.kind == changed && match.grown
 	if !mayTie || c.claimed[e] || !slices.Contains(c.partitionsOf(a), c.partitionOf(e)) {
 		return nil
 	}
-	var k kind
+	k := lookalike
 	switch {
-	case match.overlap == allAndMore:
+	case match.grown:
 		k = changed
 	case savedAgain && c.hasNameOf(a, e):
 		k = moved
-	case match.overlap == justThose:
-		k = lookalike
-	case !isKey(e.Path) && c.hasNameOf(a, e): // snapshots of a large table often begin alike
-		k = alikeAtFirst
-	default:
-		return nil
 	}
 	_, err := c.tieIfGone(ctx, a, e, k)
 	return err

@@ -49,6 +49,8 @@ type file struct {
 	content
 	// storedHash is the hash of its checksum or its compressed bytes, where an entry may have that.
 	storedHash string
+	// ownRows identifies its rows alone, once they have been hashed.
+	ownRows content
 }
 
 // Lengths of digests, in hexadecimal digits. State holds them, so they never change.
@@ -57,7 +59,7 @@ const (
 	versionDigits  = 8
 	nameDigits     = 2
 	comparedDigits = 16 // of a content's hash
-	rowsDigits     = 12 // of the hash of a file's rows
+	rowsDigits     = 10 // of the hash of a file's rows
 	stagedDigits   = 32 // of a content's hash, in a staged name
 )
 
@@ -122,8 +124,12 @@ func (l *Loader) list(ctx context.Context, in inbox, proven []string) ([]*file, 
 	return files, nil
 }
 
-// Smaller local files are read at every plan, which is quick and spares state their versions.
-const trustVersionFrom = 8 << 20
+const (
+	// Smaller local files are read at every plan, which is quick and spares state their versions.
+	trustVersionFrom = 8 << 20
+	// Of a larger Parquet file that is copied in place, only the footer is fetched.
+	footerOnlyFrom = 8 << 20
+)
 
 func (in inbox) newFile(match source.File, workingDir string) *file {
 	f := &file{File: match, path: match.Name, inPlace: in.pathInStage(match)}
@@ -149,8 +155,8 @@ func (in inbox) newFile(match source.File, workingDir string) *file {
 	if f.inPlace != "" {
 		f.stageURL, f.firstKey = in.StageURL, firstKeyInPlace(in.StageURL, f.inPlace)
 		f.storedHash = digest(stagedDigits, match.Version)
-		// An external stage hands out no files, and of Parquet and ORC only the footer is ever fetched.
-		f.opaque = staged && at.Stage.External() || in.Type == evidence.Parquet || in.Type == evidence.ORC
+		footerOnly := in.Type == evidence.ORC || in.Type == evidence.Parquet && match.Size >= footerOnlyFrom
+		f.opaque = footerOnly || staged && at.Stage.External() // which hands out no files
 	}
 	return f
 }

@@ -76,6 +76,8 @@ type packedEntry struct {
 	version [versionDigits / 2]byte
 	rows    [rowsDigits / 2]byte
 	length  int64
+	// rowsLength is stored only if it is not 0.
+	rowsLength int64
 }
 
 type flags uint16
@@ -91,6 +93,7 @@ const (
 	// The entry was made under another mode than the memory's, or another records_path or rules.
 	inOtherMode
 	onOtherTerms
+	hasRowsLength
 )
 
 func (f *flags) set(flag flags, on bool) {
@@ -102,7 +105,7 @@ func (f *flags) set(flag flags, on bool) {
 func (f flags) has(flag flags) bool { return f&flag != 0 }
 
 func pack(e *entry, now terms) packedEntry {
-	p := packedEntry{length: e.Length}
+	p := packedEntry{length: e.Length, rowsLength: e.RowsLength}
 	name := e.name
 	if !isKey(e.Path) {
 		name = digest(nameDigits, now.nameOf(e.Path))
@@ -115,6 +118,7 @@ func pack(e *entry, now terms) packedEntry {
 	p.flags.set(hasName, name != "")
 	p.flags.set(hasVersion, e.Version != "")
 	p.flags.set(hasRows, e.RowsHash != "")
+	p.flags.set(hasRowsLength, e.RowsLength != 0)
 	p.flags.set(inOtherMode, !now.madeRowsOf(e))
 	p.flags.set(onOtherTerms, now.findsOtherRows(e, e.Path) || rejected && e.Rules != now.Rules)
 	unhex(p.key[:], keyOf(e.Path)[len(keyMark):])
@@ -138,7 +142,7 @@ func (p packedEntry) entry(made terms) *entry {
 	e := &entry{superseded: p.flags.has(isSuperseded), unwatched: p.flags.has(isUnwatched)}
 	e.LedgerRow = sqlgen.LedgerRow{
 		Outcome: sqlgen.Loaded, Path: keyMark + hex.EncodeToString(p.key[:]), Hash: hex.EncodeToString(p.hash[:]), Length: p.length,
-		Mode: string(made.Mode), RecordsPath: made.RecordsPath, Rules: made.Rules,
+		Mode: string(made.Mode), RecordsPath: made.RecordsPath, Rules: made.Rules, RowsLength: p.rowsLength,
 	}
 	if p.flags.has(isRejected) {
 		e.Outcome = sqlgen.Rejected
@@ -167,7 +171,7 @@ func (p packedEntry) entry(made terms) *entry {
 // packedEntries are stored as one run of bytes, about 20 to an entry.
 type packedEntries []packedEntry
 
-// fixedParts lists the stored parts that follow the flags, but for the length.
+// fixedParts lists the stored parts that follow the flags, but for the lengths.
 func (p *packedEntry) fixedParts() [][]byte {
 	parts := [][]byte{p.key[:], p.name[:], p.hash[:]}
 	if p.flags.has(hasVersion) {
@@ -179,6 +183,13 @@ func (p *packedEntry) fixedParts() [][]byte {
 	return parts
 }
 
+func (p *packedEntry) lengths() []*int64 {
+	if p.flags.has(hasRowsLength) {
+		return []*int64{&p.length, &p.rowsLength}
+	}
+	return []*int64{&p.length}
+}
+
 // MarshalText implements encoding.TextMarshaler.
 func (entries packedEntries) MarshalText() ([]byte, error) {
 	var data []byte
@@ -187,7 +198,9 @@ func (entries packedEntries) MarshalText() ([]byte, error) {
 		for _, part := range p.fixedParts() {
 			data = append(data, part...)
 		}
-		data = binary.AppendUvarint(data, uint64(p.length))
+		for _, length := range p.lengths() {
+			data = binary.AppendUvarint(data, uint64(*length))
+		}
 	}
 	return base64.RawStdEncoding.AppendEncode(nil, data), nil
 }
@@ -205,11 +218,12 @@ func (entries *packedEntries) UnmarshalText(text []byte) error {
 		for _, part := range p.fixedParts() {
 			data = data[copy(part, data):]
 		}
-		length, size := binary.Uvarint(data)
-		if size <= 0 {
-			return errors.New("the list of files is cut off")
+		for _, length := range p.lengths() {
+			if stored, size = binary.Uvarint(data); size <= 0 {
+				return errors.New("the list of files is cut off")
+			}
+			*length, data = int64(stored), data[size:]
 		}
-		p.length, data = int64(length), data[size:]
 		*entries = append(*entries, p)
 	}
 	return nil

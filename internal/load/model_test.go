@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/apache/arrow-go/v18/arrow"
 	"golang.org/x/sync/errgroup"
 
 	"terraform-provider-inferred/internal/acctest/account"
@@ -61,7 +62,7 @@ type story struct {
 	random  *rand.Rand
 	loads   []*fixture
 	folders []string
-	// suffix says whether the files are CSV, or JSON documents, which do not grow at their ends.
+	// suffix says whether the files are CSV, or JSON documents or Parquet, which do not grow at their ends.
 	suffix    string
 	documents []*document
 	counter   int
@@ -89,8 +90,11 @@ func newStory(t *testing.T, seed uint64) *story {
 		s.Mode, s.Key, s.DeleteWhen = load.Merge, []string{"SLOT"}, "ID % 5 = 0"
 	}
 	request := withFileName
-	if seed%3 == 0 {
+	switch seed % 5 {
+	case 0:
 		s.suffix, request.Format.RecordsPath = ".json", "data"
+	case 1:
+		s.suffix = ".parquet"
 	}
 	s.arrive()
 	s.create(request)
@@ -132,7 +136,7 @@ func (s *story) fail(format string, args ...any) {
 
 func (s *story) store(d *document) {
 	head, row, separator, tail := "id,slot\n", "%d,%d\n", "", ""
-	if s.suffix == ".json" {
+	if s.suffix != ".csv" {
 		head, row, separator, tail = `{"data": [`, `{"id": %d, "slot": %d}`, ",", "]}"
 	}
 	rows := make([]string, len(d.ids))
@@ -140,6 +144,10 @@ func (s *story) store(d *document) {
 		rows[i] = fmt.Sprintf(row, id, id%slots)
 	}
 	text := head + strings.Join(rows, separator) + tail
+	if s.suffix == ".parquet" {
+		fields := []arrow.Field{{Name: "id", Type: arrow.PrimitiveTypes.Int64}, {Name: "slot", Type: arrow.PrimitiveTypes.Int64}}
+		text = parquetOf(s.t, fields, "["+strings.Join(rows, separator)+"]", 2)
+	}
 	if strings.HasSuffix(d.name, ".gz") {
 		text = gzipped(s.t, text)
 	}

@@ -79,7 +79,7 @@ func (j *job) seed(ctx context.Context, l *ledger, table *catalog.Table, memory 
 		if f := fileOf[e]; f != nil {
 			found.Path, found.Hash, found.Length, found.Version, found.FileName = f.path, f.Hash, f.Length, f.version, f.fileName()
 			if f.inPlace != "" && f.Length == 0 { // only its checksum is known, which a move may change
-				found.RowsHash = f.sizeHash()
+				found.RowsLength = f.Size
 			}
 		}
 		if e.delivered() && !l.seen[e.sighting()] && !l.seen[found.sighting()] {

@@ -16,6 +16,7 @@ import (
 	"github.com/twmb/avro/ocf"
 	"github.com/xuri/excelize/v2"
 
+	"terraform-provider-inferred/internal/catalog"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/load"
 )
@@ -43,10 +44,13 @@ func recordsOf(ids []int) string {
 
 func saveParquet(t *testing.T, edition int, ids ...int) string {
 	fields := []arrow.Field{{Name: "tags", Type: arrow.ListOf(arrow.BinaryTypes.String), Nullable: true}, {Name: "id", Type: arrow.PrimitiveTypes.Int64}}
-	table, err := array.TableFromJSON(memory.DefaultAllocator, arrow.NewSchema(fields, nil), []string{recordsOf(ids)})
+	return parquetOf(t, fields, recordsOf(ids), max(1, len(ids)/edition))
+}
+
+func parquetOf(t *testing.T, fields []arrow.Field, records string, rowsInGroup int) string {
+	table, err := array.TableFromJSON(memory.DefaultAllocator, arrow.NewSchema(fields, nil), []string{records})
 	must(t, err)
 	var out bytes.Buffer
-	rowsInGroup := max(1, len(ids)/edition)
 	must(t, pqarrow.WriteTable(table, &out, int64(rowsInGroup), nil, pqarrow.DefaultWriterProps()))
 	return out.String()
 }
@@ -194,34 +198,54 @@ func TestAnotherSheetIsAChange(t *testing.T) {
 	})
 }
 
-func TestOnlyTheFirstRowsOfParquetAreKnown(t *testing.T) {
+// A snapshot often begins as the last one did, so only all of a file's rows show that it has grown.
+func TestEveryRowOfALargeFileIsKnown(t *testing.T) {
 	t.Parallel()
-	ids := make([]int, 1200)
-	for i := range ids {
-		ids[i] = i
-	}
-	archived := func(story func(f *fixture)) func(f *fixture) {
-		return func(f *fixture) {
-			f.write("in/a.parquet", saveParquet(t, 1, ids[:1100]...))
+	var scenarios []scenario
+	for suffix, save := range map[string]saver{".parquet": saveParquet, ".avro": saveAvro, ".csv": saveReport} {
+		scenarios = append(scenarios, scenario{suffix[1:], func(f *fixture) {
+			ids := make([]int, 1600)
+			for i := range ids {
+				ids[i] = i
+			}
+			f.write("in/a"+suffix, save(t, 1, ids[:1500]...))
 			f.create(withFileName)
 			f.apply()
-			f.remove("in/a.parquet")
-			story(f)
-		}
-	}
-	runScenarios(t, []scenario{
-		{"its name in another folder", archived(func(f *fixture) {
-			f.write("done/a.parquet", saveParquet(t, 2, ids...))
-			f.wantStop("the name and the first rows", "on_uncertain")
-			f.move("done/a.parquet", "in/a.parquet")
+
+			f.remove("in/a" + suffix)
+			f.write("in/b"+suffix, save(t, 2, ids...))
+			f.wantStop("moved and changed", "on_change")
 			f.OnChange = load.ReplaceChange
 			f.apply()
-			wantRows(f.t, f.rows("COUNT(*)"), "1200")
-		})},
-		{"the next snapshot", archived(func(f *fixture) {
-			f.write("in/b.parquet", saveParquet(t, 2, ids...))
+			wantRows(f.t, f.rows("COUNT(*)"), "1600")
+
+			f.remove("in/b" + suffix)
+			ids[1599] = 1600
+			f.write("next/b"+suffix, save(t, 1, ids...))
 			f.apply()
-			wantRows(f.t, f.rows("COUNT(*)"), "2300")
-		})},
-	})
+			wantRows(f.t, f.rows("COUNT(*)"), "3200")
+		}})
+	}
+	runScenarios(t, scenarios)
+}
+
+func TestSmallParquetInPlaceIsKnownByItsRows(t *testing.T) {
+	t.Parallel()
+	runScenarios(t, []scenario{{"renamed and grown", func(f *fixture) {
+		put := func(name string, ids ...int) {
+			f.write(name, saveParquet(t, 1, ids...))
+			f.sql("PUT " + catalog.Literal("file://"+f.path(name)) + " @{stage}/in AUTO_COMPRESS = FALSE")
+		}
+		f.write("a.parquet", saveParquet(t, 1, 1, 2))
+		f.create(withFileName)
+		put("a.parquet", 1, 2)
+		f.Files = []string{"@" + f.Ref.Stage.String() + "/in/"}
+		f.apply()
+		f.sql("REMOVE @{stage}/in/a.parquet")
+		put("b.parquet", 1, 2, 3)
+		f.wantStop("moved and changed", "on_change")
+		f.OnChange = load.ReplaceChange
+		f.apply()
+		f.wantIDs("1 2 3")
+	}}})
 }

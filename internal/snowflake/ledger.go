@@ -33,6 +33,7 @@ func (c *Client) ReadLedger(ctx context.Context, name catalog.ObjectName) ([]sql
 			RecordsPath:  row.Text("records_path"),
 			Rules:        row.Text("rules"),
 			RowsHash:     row.Text("rows_hash"),
+			RowsLength:   row.Int("rows_length"),
 			TableCreated: row.Time("table_created"),
 			TableRows:    row.Int("table_rows"),
 		}

@@ -57,9 +57,10 @@ type LedgerRow struct {
 	RecordsPath string
 	// Rules is a digest of what a file was checked against, if it was rejected or replaced the table's rows.
 	Rules string
-	// RowsHash is of the file's first rows, where its bytes would not show that it has only grown.
-	// Where only a checksum is known, it is of the file's size.
-	RowsHash string
+	// RowsHash and RowsLength are of the rows alone, where a file's bytes would not show that it has only grown.
+	// Where only a checksum is known, RowsLength is the file's size.
+	RowsHash   string
+	RowsLength int64
 
 	TableCreated time.Time
 	TableRows    int64
@@ -71,7 +72,7 @@ var ledgerColumns = []struct{ name, dataType string }{
 	{"PATH", "VARCHAR"}, {"CONTENT_HASH", "VARCHAR"}, {"CONTENT_LENGTH", "NUMBER"},
 	{"ROWS_LOADED", "NUMBER"}, {"ROWS_REJECTED", "NUMBER"}, {"NOTE", "VARCHAR"}, {"LOAD_MODE", "VARCHAR"},
 	{"FILE_NAME", "VARCHAR"}, {"EARLIER_ID", "NUMBER"}, {"FILE_VERSION", "VARCHAR"}, {"RECORDS_PATH", "VARCHAR"}, {"RULES", "VARCHAR"},
-	{"ROWS_HASH", "VARCHAR"}, {"TABLE_CREATED", "TIMESTAMP_LTZ(9)"}, {"TABLE_ROWS", "NUMBER"},
+	{"ROWS_HASH", "VARCHAR"}, {"ROWS_LENGTH", "NUMBER"}, {"TABLE_CREATED", "TIMESTAMP_LTZ(9)"}, {"TABLE_ROWS", "NUMBER"},
 }
 
 func (r LedgerRow) values() string {
@@ -80,7 +81,7 @@ func (r LedgerRow) values() string {
 		textOrNull(r.Path), textOrNull(r.Hash), numberOrNull(r.Length),
 		number(r.RowsLoaded), number(r.RowsRejected), textOrNull(r.Note), textOrNull(r.Mode),
 		textOrNull(r.FileName), numberOrNull(r.EarlierID), textOrNull(r.Version), textOrNull(r.RecordsPath), textOrNull(r.Rules),
-		textOrNull(r.RowsHash), timeOrNull(r.TableCreated), numberOrNull(r.TableRows),
+		textOrNull(r.RowsHash), numberOrNull(r.RowsLength), timeOrNull(r.TableCreated), numberOrNull(r.TableRows),
 	}, ",") + ")"
 }
 

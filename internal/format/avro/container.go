@@ -17,6 +17,8 @@ const (
 	// maxHeader limits the schema and the other metadata.
 	maxHeader  = 8 << 20
 	bufferSize = 64 << 10
+	// maxInBlock limits a block's records and its bytes.
+	maxInBlock = math.MaxInt32
 )
 
 // container walks a file's framing. The library's reader would decode every record to count them.
@@ -65,24 +67,33 @@ func (c *container) header() (header, error) {
 
 // count adds up the blocks' records, and stops early past a limit above 0.
 func (c *container) count(ctx context.Context, limit int64) (rows int64, partial bool, err error) {
-	for c.failure == nil {
-		if _, err := c.reader.Peek(1); err == io.EOF {
-			return rows, false, nil
-		} else if err != nil {
-			return 0, false, err
-		}
-		rows += int64(c.size(math.MaxInt32))
-		_, err := c.reader.Discard(c.size(math.MaxInt32))
+	for c.hasBlock() {
+		rows += int64(c.size(maxInBlock))
+		_, err := c.reader.Discard(c.size(maxInBlock))
 		c.fail(err)
-		if c.text(syncSize) != c.sync {
-			c.fail(c.damaged())
-		}
-		c.fail(ctx.Err())
+		c.endBlock(ctx)
 		if limit > 0 && rows > limit {
 			return limit, true, c.failure
 		}
 	}
-	return 0, false, c.failure
+	return rows, false, c.failure
+}
+
+// hasBlock reports whether a block follows: the number of its records, their size, they themselves, and the marker.
+func (c *container) hasBlock() bool {
+	_, err := c.reader.Peek(1)
+	if err == io.EOF {
+		return false
+	}
+	c.fail(err)
+	return c.failure == nil
+}
+
+func (c *container) endBlock(ctx context.Context) {
+	if c.text(syncSize) != c.sync {
+		c.fail(c.damaged())
+	}
+	c.fail(ctx.Err())
 }
 
 func (c *container) damaged() error {

@@ -46,12 +46,19 @@ func isPackedUUID(t *avro.SchemaNode) bool {
 	return t.Type == "fixed" && t.Size == 16 && t.LogicalType == "uuid"
 }
 
+type logicalType struct {
+	name  string
+	scale int
+}
+
 // walker turns a schema into evidence.
 type walker struct {
 	// definitions gives the named type that each reference means.
 	definitions map[*avro.SchemaNode]*avro.SchemaNode
 	// rewrite says why the file must be rewritten, if it must.
 	rewrite string
+	// logicalTypes has what the schema's canonical form leaves out, but changes what its bytes mean.
+	logicalTypes []logicalType
 	// open holds the records being described, so that one that holds itself ends.
 	open  map[*avro.SchemaNode]bool
 	paths int
@@ -81,6 +88,7 @@ func (w *walker) survey(t *avro.SchemaNode, namespace string, named map[string]*
 	if isDecimal(t) || isPackedUUID(t) || isDate(t) {
 		w.rewrite = "it holds Avro dates, decimals or UUIDs, which a COPY gets as raw numbers and bytes"
 	}
+	w.logicalTypes = append(w.logicalTypes, logicalType{t.LogicalType, t.Scale})
 	for i := range t.Fields {
 		liftLogicalType(&t.Fields[i])
 		w.survey(&t.Fields[i].Type, namespace, named)

@@ -1,117 +1,190 @@
 package parquet
 
 import (
-	"fmt"
-	"hash"
-	"hash/fnv"
+	"context"
+	"encoding/binary"
 	"io"
+	"math"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
+	"github.com/zeebo/xxh3"
 
 	"terraform-provider-inferred/internal/format"
+	"terraform-provider-inferred/internal/format/spool"
 )
 
-// DigestRows writes a line for each of a file's first rows, up to a limit. Rows with the
-// same values give the same line, however they are encoded, compressed and grouped.
-func DigestRows(in format.Input, limit int, w io.Writer) error {
-	digests, err := digestRows(in, limit)
-	if err != nil {
-		return in.Errorf(0, "the Parquet data cannot be read") // the library's reason may quote a value
+const (
+	// rowsAtOnce bounds memory. Most row groups are smaller, so only one column is open at a time.
+	rowsAtOnce   = 1 << 20
+	levelsAtOnce = 1024
+)
+
+// The library's reasons may quote a value.
+var errUnreadable error = format.Fault("the Parquet data cannot be read")
+
+// WriteRows writes a digest of each row. Rows with the same values give the same bytes,
+// however they are encoded, compressed and grouped.
+func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
+	if in.At == nil || !in.Local { // or each column would cost a request
+		var copied spool.Spool
+		defer copied.Close()
+		size, err := io.Copy(&copied, in.Stream)
+		if err != nil {
+			return err
+		}
+		in.At, in.Size = &copied, size
 	}
-	for _, digest := range digests {
-		if _, err := fmt.Fprintln(w, digest.Sum64()); err != nil {
+	return writeRows(ctx, io.NewSectionReader(in.At, 0, in.Size), w)
+}
+
+func writeRows(ctx context.Context, stored *io.SectionReader, w io.Writer) (err error) {
+	defer func() {
+		if recover() != nil { // arrow-go panics on damaged pages
+			err = errUnreadable
+		}
+	}()
+	properties := parquet.NewReaderProperties(nil)
+	properties.BufferedStreamEnabled = true // or it reads each column whole
+	reader, err := file.NewParquetReader(stored, file.WithReadProps(properties))
+	if err != nil {
+		return errUnreadable
+	}
+	for i := range reader.NumRowGroups() {
+		if err := writeGroup(ctx, reader.RowGroup(i), w); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func digestRows(in format.Input, limit int) (digests []hash.Hash64, err error) {
-	defer func() {
-		if recover() != nil { // arrow-go panics on damaged pages
-			err = errDamaged
-		}
-	}()
-	properties := parquet.NewReaderProperties(nil)
-	properties.BufferedStreamEnabled = true // or it reads each column whole
-	reader, err := file.NewParquetReader(io.NewSectionReader(in.At, 0, in.Size), file.WithReadProps(properties))
-	if err != nil {
-		return nil, err
-	}
-	for i := 0; i < reader.NumRowGroups() && len(digests) < limit; i++ {
-		group := reader.RowGroup(i)
-		rows := make([]hash.Hash64, min(group.NumRows(), int64(limit-len(digests))))
-		for row := range rows {
-			rows[row] = fnv.New64a()
-		}
-		for column := range group.NumColumns() {
-			if err := digestColumn(group, column, rows); err != nil {
-				return nil, err
+func writeGroup(ctx context.Context, group *file.RowGroupReader, w io.Writer) error {
+	columns := make([]column, group.NumColumns())
+	for left := group.NumRows(); left > 0; left -= rowsAtOnce {
+		digests := make([]uint64, min(left, rowsAtOnce))
+		for i := range columns {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if columns[i] == nil {
+				columns[i] = openColumn(group, i)
+			}
+			if columns[i] == nil || !columns[i].addTo(digests) {
+				return errUnreadable
+			}
+			if left <= rowsAtOnce {
+				_ = columns[i].Close() // which only hands back buffers
+				columns[i] = nil
 			}
 		}
-		digests = append(digests, rows...)
-	}
-	return digests, nil
-}
-
-func digestColumn(group *file.RowGroupReader, index int, rows []hash.Hash64) error {
-	reader, err := group.Column(index)
-	if err != nil {
-		return err
-	}
-	defer reader.Close()
-	described := reader.Descriptor()
-	present, meaning := described.MaxDefinitionLevel(), []byte(described.Path()+described.LogicalType().String())
-	for _, row := range rows {
-		_, _ = row.Write(meaning) // which a hash never refuses
-	}
-	switch column := reader.(type) {
-	case *file.BooleanColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.Int32ColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.Int64ColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.Int96ColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.Float32ColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.Float64ColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.ByteArrayColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	case *file.FixedLenByteArrayColumnChunkReader:
-		return digestValues(column.ReadBatch, present, rows)
-	}
-	return errDamaged
-}
-
-type batchReader[T parquet.ColumnTypes] func(size int64, values []T, definitions, repetitions []int16) (levels int64, read int, err error)
-
-// digestValues adds a column's values to their rows. A value is there if its definition level is present.
-func digestValues[T parquet.ColumnTypes](readBatch batchReader[T], present int16, rows []hash.Hash64) error {
-	const batch = 256
-	values, definitions, repetitions := make([]T, batch), make([]int16, batch), make([]int16, batch)
-	row := -1
-	for {
-		levels, _, err := readBatch(batch, values, definitions, repetitions)
-		if levels == 0 || err != nil {
+		if err := binary.Write(w, binary.LittleEndian, digests); err != nil {
 			return err
 		}
-		next := 0
-		for i := range levels {
-			if repetitions[i] == 0 {
-				row++
-			}
-			if row == len(rows) {
-				return nil
-			}
-			if definitions[i] == present {
-				fmt.Fprint(rows[row], values[next])
-				next++
-			}
-			_, _ = rows[row].Write([]byte{0, byte(definitions[i]), byte(repetitions[i])})
-		}
 	}
+	return nil
+}
+
+// column is one column of a row group, which is read from its first row to its last.
+type column interface {
+	// addTo mixes the next rows' values into their digests, and reports whether it had them all.
+	addTo(digests []uint64) bool
+	io.Closer
+}
+
+// openColumn returns nil for a column that cannot be read.
+func openColumn(group *file.RowGroupReader, index int) column {
+	chunk, err := group.Column(index)
+	if err != nil {
+		return nil
+	}
+	switch reader := chunk.(type) {
+	case *file.BooleanColumnChunkReader:
+		return newCursor(reader, mixBoolean)
+	case *file.Int32ColumnChunkReader:
+		return newCursor(reader, mixInteger[int32])
+	case *file.Int64ColumnChunkReader:
+		return newCursor(reader, mixInteger[int64])
+	case *file.Float32ColumnChunkReader:
+		return newCursor(reader, mixFloat[float32])
+	case *file.Float64ColumnChunkReader:
+		return newCursor(reader, mixFloat[float64])
+	case *file.Int96ColumnChunkReader:
+		return newCursor(reader, func(value parquet.Int96, digest uint64) uint64 { return mixBytes(value[:], digest) })
+	case *file.ByteArrayColumnChunkReader:
+		return newCursor(reader, mixBytes[parquet.ByteArray])
+	case *file.FixedLenByteArrayColumnChunkReader:
+		return newCursor(reader, mixBytes[parquet.FixedLenByteArray])
+	}
+	return nil
+}
+
+func mixBytes[T ~[]byte](value T, digest uint64) uint64 { return xxh3.HashSeed(value, digest) }
+
+func mixInteger[T int32 | int64 | uint64](value T, digest uint64) uint64 {
+	var stored [8]byte
+	binary.LittleEndian.PutUint64(stored[:], uint64(value))
+	return xxh3.HashSeed(stored[:], digest)
+}
+
+func mixFloat[T float32 | float64](value T, digest uint64) uint64 {
+	return mixInteger(math.Float64bits(float64(value)), digest)
+}
+
+func mixBoolean(value bool, digest uint64) uint64 {
+	if value {
+		return mixInteger(uint64(1), digest)
+	}
+	return mixInteger(uint64(0), digest)
+}
+
+type columnReader[T parquet.ColumnTypes] interface {
+	file.ColumnChunkReader
+	ReadBatch(size int64, values []T, definitions, repetitions []int16) (levels int64, read int, err error)
+}
+
+// cursor walks a column's levels. A repetition level of 0 starts a row, and only the greatest
+// definition level has a value.
+type cursor[T parquet.ColumnTypes] struct {
+	columnReader[T]
+	mix func(value T, digest uint64) uint64
+	// meaning stands for the column's name and logical type.
+	meaning uint64
+
+	values                   [levelsAtOnce]T
+	definitions, repetitions [levelsAtOnce]int16
+	levels                   int
+	nextLevel, nextValue     int
+}
+
+func newCursor[T parquet.ColumnTypes](reader columnReader[T], mix func(T, uint64) uint64) column {
+	described := reader.Descriptor()
+	return &cursor[T]{columnReader: reader, mix: mix, meaning: xxh3.HashString(described.Path() + described.LogicalType().String())}
+}
+
+func (c *cursor[T]) addTo(digests []uint64) bool {
+	present := c.Descriptor().MaxDefinitionLevel()
+	row, lastRow := -1, len(digests)-1
+	for ; c.nextLevel < c.levels || c.refill(); c.nextLevel++ {
+		repetition, missing := c.repetitions[c.nextLevel], present-c.definitions[c.nextLevel]
+		if repetition == 0 {
+			if row == lastRow {
+				return true
+			}
+			row++
+		}
+		digest := digests[row] + c.meaning + uint64(repetition)
+		if missing > 0 {
+			digests[row] = mixInteger(int64(missing), ^digest) // inverted, to differ from that number as a value
+			continue
+		}
+		digests[row] = c.mix(c.values[c.nextValue], digest)
+		c.nextValue++
+	}
+	return row == lastRow && c.Err() == nil
+}
+
+func (c *cursor[T]) refill() bool {
+	levels, _, err := c.ReadBatch(levelsAtOnce, c.values[:], c.definitions[:], c.repetitions[:])
+	c.levels, c.nextLevel, c.nextValue = int(levels), 0, 0
+	return levels > 0 && err == nil
 }
