@@ -23,6 +23,8 @@ type Sample struct {
 	Keys    *Node // nil unless the files are objects keyed by id
 	Path    *Node // its fields are those of the files' paths
 	Rows    int64
+	// NullsUncounted means that it is so of some file.
+	NullsUncounted bool
 	// Partial means that some files or records were not read.
 	Partial  bool
 	Warnings finding.List
@@ -78,6 +80,7 @@ func (s *Sample) Add(file *File) error {
 	}
 	s.Files = append(s.Files, summary)
 	s.Rows += file.Rows
+	s.NullsUncounted = s.NullsUncounted || file.NullsUncounted
 	s.Partial = s.Partial || file.Partial
 	if s.hint == nil && file.Hint != nil {
 		s.hint = new(*file.Hint)

@@ -52,9 +52,6 @@ func (j *job) fit(scanned infer.Scanned) (reading, error) {
 	if r.scan.Rows > 0 {
 		r.conversion, r.misfits = resolve.Fit(j.Ref.Contract, r.scan)
 	}
-	if r.scan.NullsUncounted { // a null key is then left for the NOT NULL of the incoming table to refuse
-		r.misfits = slices.DeleteFunc(r.misfits, func(misfit resolve.Misfit) bool { return j.lacksKey(misfit) && r.hasField(misfit.Column) })
-	}
 	for i, misfit := range r.misfits {
 		if j.lacksKey(misfit) {
 			r.misfits[i].Problem, r.misfits[i].Remedy = "a value is missing, but the column is part of the key", finding.Remedy{}
@@ -65,10 +62,6 @@ func (j *job) fit(scanned infer.Scanned) (reading, error) {
 
 func (j *job) lacksKey(misfit resolve.Misfit) bool {
 	return misfit.Code == finding.MissingValue && slices.Contains(j.Key, misfit.Column)
-}
-
-func (r reading) hasField(column string) bool {
-	return slices.ContainsFunc(r.conversion.Bindings, func(b resolve.Binding) bool { return b.Name == column && b.Present })
 }
 
 // worst returns the misfit that best explains why a file is left out: one that no choice of rows would mend.

@@ -18,6 +18,7 @@ import (
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/load"
+	"terraform-provider-inferred/internal/resolve"
 	"terraform-provider-inferred/internal/snowflake"
 )
 
@@ -110,7 +111,7 @@ func TestReplace(t *testing.T) {
 	})
 }
 
-func TestKeysThatOnlyMayBeNull(t *testing.T) {
+func TestFieldsThatOnlyMayBeNull(t *testing.T) {
 	t.Parallel()
 	optionalInAvro := func(id *int64) string {
 		schema, err := avro.Parse(`{"type": "record", "name": "r", "fields": [{"name": "id", "type": ["null", "long"]}]}`)
@@ -145,6 +146,14 @@ func TestKeysThatOnlyMayBeNull(t *testing.T) {
 			wantError(f.t, err, "2."+suffix, "NULL")
 			f.OnError = contract.SkipFile
 			wantText(f.t, f.apply().Warnings.Error(), "2."+suffix, "left out")
+			f.wantIDs("1")
+		}}, scenario{suffix + " into a NOT NULL column", func(f *fixture) {
+			f.write("1."+suffix, keyed)
+			f.create(infer.Request{Settings: resolve.Settings{Overrides: map[string]resolve.Override{"ID": {Nullable: new(false)}}}})
+			f.apply()
+			f.write("2."+suffix, unkeyed)
+			_, err := f.tryApply()
+			wantError(f.t, err, "2."+suffix, "NULL")
 			f.wantIDs("1")
 		}})
 	}

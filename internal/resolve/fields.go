@@ -17,6 +17,8 @@ type fields struct {
 	fileType   evidence.FileType
 	isLog      bool
 	hasRows    bool
+	// nullsUncounted is as in evidence.File.
+	nullsUncounted bool
 	// presence tells a sample's files apart.
 	presence  evidence.Presence
 	isOneFile bool
@@ -25,7 +27,7 @@ type fields struct {
 func fieldsOf(sample *evidence.Sample) fields {
 	return fields{
 		records: sample.Records, keys: sample.Keys, path: sample.Path, fileType: sample.Type(), hasRows: sample.HasRows(), presence: sample.Presence,
-		isLog: len(sample.Files) > 0 && sample.Files[0].Dialect.Log == evidence.SpacedLog,
+		isLog: len(sample.Files) > 0 && sample.Files[0].Dialect.Log == evidence.SpacedLog, nullsUncounted: sample.NullsUncounted,
 	}
 }
 

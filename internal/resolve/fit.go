@@ -78,7 +78,7 @@ func Findings(misfits []Misfit) finding.List {
 func Fit(c contract.Contract, file *evidence.File) (Conversion, []Misfit) {
 	f := fields{
 		records: file.Records, keys: file.Keys, path: file.PathEvidence(), pathFields: file.PathFields,
-		fileType: file.Dialect.Type, hasRows: file.Rows > 0, isOneFile: true,
+		fileType: file.Dialect.Type, hasRows: file.Rows > 0, isOneFile: true, nullsUncounted: file.NullsUncounted,
 	}
 	if f.fileType == evidence.CSV && !f.areInOrderOf(c) {
 		f.records = evidence.NewNames(c.Fields()).Respell(file.Records)
@@ -226,6 +226,9 @@ func (f fields) missingValue(b *Binding, seen *evidence.Node) *Misfit {
 	}
 	if b.Type.Family != catalog.Varchar && !b.Type.Family.IsNested() {
 		nulls |= evidence.Nulls
+	}
+	if f.nullsUncounted && seen.Forms.Has(evidence.Values) { // a real null is left for the NOT NULL to refuse
+		nulls &^= evidence.Null | evidence.Absent
 	}
 	if !seen.Forms.Has(nulls) {
 		return nil

@@ -169,6 +169,7 @@ func DecodeSchema(text string) (*evidence.Sample, Settings, error) {
 	for i := range sample.Files {
 		sample.Files[i].Name = schemaPosition.File
 	}
+	sample.NullsUncounted = sample.Type() == evidence.Avro
 	err = stored.Records.restore(sample.Records)
 	if stored.Path != nil {
 		err = errors.Join(err, stored.Path.restore(sample.Path))

@@ -52,7 +52,7 @@ func (s *scan) gatherDeclared(ctx context.Context, files []*file) error {
 // gatherAvro takes the schema from each head, because INFER_SCHEMA ignores its logical types.
 func (s *scan) gatherAvro(ctx context.Context, files []*file) error {
 	for _, f := range files {
-		f.Records, f.Warnings = f.head.Records, f.head.Warnings
+		f.Records, f.Warnings, f.NullsUncounted = f.head.Records, f.head.Warnings, f.head.NullsUncounted
 	}
 	return s.countRows(ctx, files)
 }
@@ -137,6 +137,7 @@ func (f *file) addDeclared(columns []column, root string) {
 		}
 		if c.nullable {
 			node.Mark(evidence.Null, 0)
+			f.NullsUncounted = true
 		}
 	}
 	if len(f.Records.Fields) == 0 {
