@@ -27,7 +27,7 @@ type largeDownload struct {
 func (d *largeDownload) Read(p []byte) (int, error) {
 	if d.stream == nil {
 		if d.stream = d.download; aheadTurn.TryLock() {
-			d.ahead = newReadAhead(d.ctx, d.object)
+			d.ahead = newReadAhead(d.download)
 			d.stream = d.ahead
 		}
 	}
@@ -57,9 +57,9 @@ type part struct {
 	arrived        chan struct{}
 }
 
-func newReadAhead(ctx context.Context, object *bucketObject) *readAhead {
-	ctx, stop := context.WithCancel(ctx)
-	r := &readAhead{source: &download{ctx: ctx, object: object}, stop: stop}
+func newReadAhead(whole *download) *readAhead {
+	ctx, stop := context.WithCancel(whole.ctx)
+	r := &readAhead{source: &download{ctx: ctx, object: whole.object, copy: whole.copy}, stop: stop}
 	for range partsAhead {
 		r.fetch(make([]byte, partSize))
 	}

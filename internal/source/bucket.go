@@ -76,7 +76,7 @@ func (r Resolver) listBucket(ctx context.Context, url string) ([]File, error) {
 	files, root := make([]File, len(objects)), at.String()+"/"
 	for i, o := range objects {
 		name := root + o.Key
-		files[i] = File{Name: name, Size: o.Size, Modified: o.Modified, Version: o.Version, stored: r.Kept.keep(&bucketObject{name, bucket, o})}
+		files[i] = File{Name: name, Size: o.Size, Modified: o.Modified, Version: o.Version, stored: &bucketObject{name: name, bucket: bucket, Object: o, kept: r.Kept}}
 	}
 	return files, nil
 }

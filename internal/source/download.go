@@ -21,10 +21,11 @@ type bucketObject struct {
 	name   string
 	bucket Bucket
 	Object
+	kept *Kept
 }
 
 func (o *bucketObject) open(ctx context.Context) (io.ReadCloser, error) {
-	whole := &download{ctx: ctx, object: o, end: o.Size}
+	whole := &download{ctx: ctx, object: o, copy: o.kept.copyOf(o.name, o.Version), end: o.Size}
 	if o.Size > partsAhead*partSize {
 		return &largeDownload{download: whole}, nil
 	}
@@ -36,6 +37,7 @@ func (o *bucketObject) open(ctx context.Context) (io.ReadCloser, error) {
 type download struct {
 	ctx         context.Context
 	object      *bucketObject
+	copy        *keptCopy
 	offset, end int64
 
 	body   io.ReadCloser
@@ -47,6 +49,12 @@ func (d *download) Read(p []byte) (int, error) {
 		return 0, io.EOF
 	}
 	p = p[:min(int64(len(p)), d.end-d.offset)]
+	if d.body == nil {
+		if n, _ := d.copy.read(p, d.offset); n > 0 { // what cannot be read there is fetched
+			d.offset += int64(n)
+			return n, nil
+		}
+	}
 	for breaks := 0; len(p) > 0; breaks++ {
 		if err := d.connect(); err != nil {
 			return 0, fmt.Errorf("%s: %w", d.object.name, err)
@@ -54,6 +62,7 @@ func (d *download) Read(p []byte) (int, error) {
 		stall := time.AfterFunc(stallLimit, d.cancel)
 		n, err := d.body.Read(p)
 		stall.Stop()
+		d.copy.add(p[:n], d.offset)
 		d.offset += int64(n)
 		if err != nil {
 			_ = d.Close()
@@ -102,7 +111,7 @@ func (d *download) connect() error {
 
 // ReadAt fetches just the bytes asked for. It is safe for concurrent use.
 func (d *download) ReadAt(p []byte, offset int64) (int, error) {
-	part := download{ctx: d.ctx, object: d.object, offset: offset, end: min(offset+int64(len(p)), d.object.Size)}
+	part := download{ctx: d.ctx, object: d.object, copy: d.copy, offset: offset, end: min(offset+int64(len(p)), d.object.Size)}
 	defer part.Close()
 	n, err := io.ReadFull(&part, p[:max(part.end-offset, 0)])
 	if err == nil && n < len(p) {

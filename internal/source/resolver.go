@@ -10,7 +10,7 @@ import (
 type Resolver struct {
 	Buckets BucketOpener
 	Stages  StageReader
-	// Kept, if set, spares small objects a second fetch.
+	// Kept, if set, spares remote files a second fetch.
 	Kept *Kept
 }
 

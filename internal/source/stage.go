@@ -77,8 +77,8 @@ func (r Resolver) matchStaged(ctx context.Context, name catalog.ObjectName, patt
 	}
 	files, root := make([]File, len(objects)), "@"+plainest(name)+"/"
 	for i, o := range objects {
-		stored := &stagedFile{Staged: Staged{stage, o.Key}, name: root + o.Key, size: o.Size, resolver: r}
 		version := cmp.Or(o.Version, fmt.Sprintf("%d-%d", o.Size, o.Modified.Unix())) // some stages list no checksum
+		stored := &stagedFile{Staged: Staged{stage, o.Key}, name: root + o.Key, version: version, size: o.Size, resolver: r}
 		files[i] = File{Name: stored.name, Size: o.Size, Modified: o.Modified, Version: version, stored: stored}
 	}
 	return files, nil
@@ -95,15 +95,19 @@ func plainest(name catalog.ObjectName) string {
 
 type stagedFile struct {
 	Staged
-	name     string
-	size     int64
-	resolver Resolver
+	name, version string
+	size          int64
+	resolver      Resolver
 }
 
 func (f *stagedFile) open(ctx context.Context) (io.ReadCloser, error) {
 	if f.Stage.External() {
 		return f.openInBucket(ctx)
 	}
+	return f.resolver.Kept.stream(f.name, f.version, func() (io.ReadCloser, error) { return f.download(ctx) })
+}
+
+func (f *stagedFile) download(ctx context.Context) (io.ReadCloser, error) {
 	body, err := f.resolver.Stages.Download(ctx, catalog.StagePath{Stage: f.Stage.Name, Path: f.Path})
 	if err != nil {
 		return nil, err
@@ -125,7 +129,7 @@ func (f *stagedFile) openInBucket(ctx context.Context) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: an external stage is read here straight from its bucket, with this machine's credentials: %s: %w", f.name, url, err)
 	}
-	return (&bucketObject{f.name, bucket, object}).open(ctx)
+	return (&bucketObject{name: f.name, bucket: bucket, Object: object, kept: f.resolver.Kept}).open(ctx)
 }
 
 // stagedDownload ends cleanly only at the size that was listed.

@@ -129,14 +129,14 @@ func randomAccess(ctx context.Context, file File) (format.Input, error) {
 		return format.Input{Name: file.Name, At: reopener{context.WithoutCancel(ctx), file}, Size: file.Size}, nil
 	}
 	// An internal stage hands out only whole files.
-	kept := &keptCopy{&spool.Spool{}}
-	runtime.AddCleanup(kept, (*spool.Spool).Close, kept.Spool)
-	size, err := io.Copy(kept, raw)
-	return format.Input{Name: file.Name, At: kept, Size: size}, err
+	whole := &spooled{&spool.Spool{}}
+	runtime.AddCleanup(whole, (*spool.Spool).Close, whole.Spool)
+	size, err := io.Copy(whole, raw)
+	return format.Input{Name: file.Name, At: whole, Size: size}, err
 }
 
-// keptCopy is a spool that is closed once no member refers to it.
-type keptCopy struct{ *spool.Spool }
+// spooled is a spool that is closed once no member refers to it.
+type spooled struct{ *spool.Spool }
 
 // reopener opens a file for each read, so that a listing holds none open.
 type reopener struct {

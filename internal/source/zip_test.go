@@ -173,43 +173,44 @@ func TestFaultyArchivesAreFindings(t *testing.T) {
 	}
 }
 
-// remoteArchive is a bucket and an internal stage that hold a.zip, and count what they send.
-type remoteArchive struct {
-	stored []byte
-	sent   atomic.Int64
-	broken atomic.Bool
+// remoteFile is a bucket and an internal stage that hold one file, and count what they send.
+type remoteFile struct {
+	key, version string
+	stored       []byte
+	sent         atomic.Int64
+	broken       atomic.Bool
 }
 
-func (r *remoteArchive) Open(context.Context, BucketURL) (Bucket, error) {
-	return archiveBucket{r}, nil
+func (r *remoteFile) Open(context.Context, BucketURL) (Bucket, error) {
+	return oneFileBucket{r}, nil
 }
 
-func (r *remoteArchive) Stage(_ context.Context, name catalog.ObjectName) (*catalog.Stage, error) {
+func (r *remoteFile) Stage(_ context.Context, name catalog.ObjectName) (*catalog.Stage, error) {
 	return &catalog.Stage{Name: name}, nil
 }
 
-func (r *remoteArchive) List(context.Context, catalog.StagePath) ([]catalog.StagedFile, error) {
-	return []catalog.StagedFile{{Path: "a.zip", Size: int64(len(r.stored))}}, nil
+func (r *remoteFile) List(context.Context, catalog.StagePath) ([]catalog.StagedFile, error) {
+	return []catalog.StagedFile{{Path: r.key, MD5: r.version, Size: int64(len(r.stored))}}, nil
 }
 
-func (r *remoteArchive) Download(context.Context, catalog.StagePath) (io.ReadCloser, error) {
+func (r *remoteFile) Download(context.Context, catalog.StagePath) (io.ReadCloser, error) {
 	r.sent.Add(int64(len(r.stored)))
 	return io.NopCloser(bytes.NewReader(r.stored)), nil
 }
 
-type archiveBucket struct{ *remoteArchive }
+type oneFileBucket struct{ *remoteFile }
 
-func (b archiveBucket) List(_ context.Context, _ string, _ bool, visit func(Object)) error {
-	visit(Object{Key: "a.zip", Size: int64(len(b.stored))})
+func (b oneFileBucket) List(_ context.Context, _ string, _ bool, visit func(Object)) error {
+	visit(Object{Key: b.key, Version: b.version, Size: int64(len(b.stored))})
 	return nil
 }
 
-func (b archiveBucket) Read(_ context.Context, key string, offset, length int64) (io.ReadCloser, Object, error) {
+func (b oneFileBucket) Read(_ context.Context, key string, offset, length int64) (io.ReadCloser, Object, error) {
 	if b.broken.Load() {
 		return nil, Object{}, ErrDenied
 	}
 	b.sent.Add(length)
-	return io.NopCloser(bytes.NewReader(b.stored[offset : offset+length])), Object{Key: key, Size: int64(len(b.stored))}, nil
+	return io.NopCloser(bytes.NewReader(b.stored[offset : offset+length])), Object{Key: key, Version: b.version, Size: int64(len(b.stored))}, nil
 }
 
 func TestRemoteArchivesAreFetchedOnce(t *testing.T) {
@@ -217,7 +218,7 @@ func TestRemoteArchivesAreFetchedOnce(t *testing.T) {
 	rows := randomRows(150_000)
 	stored := pack(t, member(t, "1.csv", rows), member(t, "2.csv", rows))
 	for pattern, forListing := range map[string]int{"s3://lake/a.zip": directory, "@A.B.C/a.zip": len(stored)} {
-		remote := &remoteArchive{stored: stored}
+		remote := &remoteFile{key: "a.zip", stored: stored}
 		files, _, err := Resolver{Buckets: remote, Stages: remote}.List(t.Context(), []string{pattern + "/*.csv"}, 0)
 		if err != nil || len(files) != 2 || remote.sent.Load() != int64(forListing) {
 			t.Fatalf("%s: %v, %v, after %d bytes", pattern, files, err, remote.sent.Load())
@@ -234,7 +235,7 @@ func TestRemoteArchivesAreFetchedOnce(t *testing.T) {
 }
 
 func TestAFailedDownloadIsNoDamage(t *testing.T) {
-	remote := &remoteArchive{stored: pack(t, member(t, "1.csv", []byte(twoLines)))}
+	remote := &remoteFile{key: "a.zip", stored: pack(t, member(t, "1.csv", []byte(twoLines)))}
 	list := func() ([]File, bool, error) {
 		return Resolver{Buckets: remote}.List(t.Context(), []string{"s3://lake/a.zip"}, 0)
 	}

@@ -31,10 +31,9 @@ func (s *Spool) Write(p []byte) (int, error) {
 
 func (s *Spool) flush() (err error) {
 	if s.file == nil {
-		if s.file, err = os.CreateTemp("", "inferred-spool-"); err != nil {
+		if s.file, err = NamelessFile(); err != nil {
 			return err
 		}
-		_ = os.Remove(s.file.Name()) // so that a crash leaves nothing; Windows allows it only after Close
 	}
 	n, err := s.file.Write(s.tail)
 	s.filed += int64(n)
@@ -62,6 +61,5 @@ func (s *Spool) ReadAt(p []byte, offset int64) (int, error) {
 func (s *Spool) Close() {
 	if s.file != nil {
 		_ = s.file.Close() // its content is not wanted
-		_ = os.Remove(s.file.Name())
 	}
 }
