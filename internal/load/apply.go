@@ -21,7 +21,7 @@ func (l *Loader) Apply(ctx context.Context, req Request, memory Memory) (Result,
 	uploaded, uploads := map[string]bool{}, 1
 	filesApart := false
 	for {
-		j := l.newJob(req)
+		j := l.newJob(req, memory)
 		j.filesApart, j.tombstonesBefore = filesApart, memory.Tombstones
 		ledger, err := j.attempt(ctx, memory, uploaded)
 		switch {

@@ -98,7 +98,7 @@ func uncompressed(filePath string) string {
 }
 
 // list finds the files, sorted by name. Only the proven patterns may match nothing.
-func (l *Loader) list(ctx context.Context, in inbox, proven []string) ([]*file, error) {
+func (l *Loader) list(ctx context.Context, in inbox, proven []string, archives *source.Archives) ([]*file, error) {
 	workingDir, err := os.Getwd()
 	if err != nil {
 		return nil, err
@@ -106,7 +106,7 @@ func (l *Loader) list(ctx context.Context, in inbox, proven []string) ([]*file, 
 	var files []*file
 	listed := map[string]bool{}
 	for _, pattern := range in.Patterns {
-		matches, _, err := l.Scanner.List(ctx, []string{pattern}, 0)
+		matches, _, err := l.Scanner.Resolver().With(archives).List(ctx, []string{pattern}, 0)
 		drained := errors.Is(err, source.ErrNoMatch) && slices.Contains(proven, pattern)
 		if err != nil && !drained {
 			return nil, err

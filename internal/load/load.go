@@ -25,6 +25,7 @@ import (
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/infer"
 	"terraform-provider-inferred/internal/snowflake"
+	"terraform-provider-inferred/internal/source"
 	"terraform-provider-inferred/internal/sqlgen"
 )
 
@@ -53,6 +54,8 @@ type job struct {
 	*Loader
 	Request
 	terms terms
+	// archives lists zip archives by the memory, and gathers their directories for the next.
+	archives *source.Archives
 	// table is the live table, which only an apply reads.
 	table *catalog.Table
 	// tombstonesBefore are the columns of the last apply's tombstones, if it kept any.
@@ -73,6 +76,6 @@ type job struct {
 	warnings finding.List
 }
 
-func (l *Loader) newJob(req Request) *job {
-	return &job{Loader: l, Request: req, terms: req.currentTerms()}
+func (l *Loader) newJob(req Request, memory Memory) *job {
+	return &job{Loader: l, Request: req, terms: req.currentTerms(), archives: memory.archives()}
 }

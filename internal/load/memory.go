@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/source"
 	"terraform-provider-inferred/internal/sqlgen"
 )
 
@@ -34,9 +35,14 @@ type Memory struct {
 	// FirstRelease stands in for Files until the first apply after an upgrade.
 	FirstRelease []firstReleaseEntry `json:"entries,omitempty"`
 
+	// Directories are those of the zip archives that the last apply listed.
+	Directories source.Directories `json:"directories,omitempty"`
+
 	// Snapshot has the files that the last refresh found pending, which are those that a plan names.
 	Snapshot []sighted `json:"snapshot,omitempty"`
 }
+
+func (m Memory) archives() *source.Archives { return &source.Archives{Known: m.Directories} }
 
 // stampOf is read without a warehouse. The one load of a replaced table can also tell
 // from the ledger's size that another state has replaced it since.

@@ -38,7 +38,7 @@ func (l *Loader) Plan(ctx context.Context, req Request, memory Memory) (Preview,
 	if err != nil {
 		return Preview{}, err
 	}
-	j := l.newJob(req)
+	j := l.newJob(req, memory)
 	snapshot := memory.snapshotFor(req)
 	if snapshot == nil {
 		return j.planOpen(ctx, memory)
@@ -53,7 +53,7 @@ func (l *Loader) Plan(ctx context.Context, req Request, memory Memory) (Preview,
 		return preview, errors.Join(err, failure)
 	}
 	if err != nil {
-		return l.newJob(req).planOpen(ctx, memory)
+		return l.newJob(req, memory).planOpen(ctx, memory)
 	}
 	preview.Pending = true
 	return preview, nil

@@ -53,6 +53,7 @@ func (j *job) result(l *ledger, prior Memory) Result {
 	result.Memory = Memory{
 		Table: j.Ref.Table, TableCreated: l.tableCreated, Filled: l.filled,
 		Ledger: j.Ref.Ledger, Stamp: stampOf(l.table, j.Mode), Inbox: j.inbox(), Terms: now,
+		Directories: j.archives.Listed(),
 	}
 	if tombstones := j.tombstones(); tombstones != nil {
 		result.Memory.Tombstones = &tombstones.TombstoneColumns

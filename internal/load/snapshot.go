@@ -78,7 +78,7 @@ func (l *Loader) lookUp(ctx context.Context, name catalog.ObjectName) (*catalog.
 // takeSnapshot returns nil if nothing is pending, or the files cannot be read.
 func (l *Loader) takeSnapshot(ctx context.Context, memory Memory) (snapshot []sighted) {
 	entries := memory.entries(memory.Terms)
-	files, err := l.list(ctx, memory.Inbox, memory.Inbox.Patterns)
+	files, err := l.list(ctx, memory.Inbox, memory.Inbox.Patterns, memory.archives())
 	if err != nil || l.identify(ctx, files, entries) != nil {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (m Memory) snapshotFor(r Request) []sighted {
 // findFiles lists and identifies the files. With a snapshot, it leaves out those that have
 // arrived or changed since, and fails unless the snapshot's own are as they were.
 func (j *job) findFiles(ctx context.Context, snapshot []sighted, remembered, others []*entry) ([]*file, error) {
-	files, err := j.list(ctx, j.inbox(), j.Proven)
+	files, err := j.list(ctx, j.inbox(), j.Proven, j.archives)
 	if err != nil {
 		return nil, err
 	}

@@ -31,11 +31,15 @@ type Intake struct {
 	Seen      infer.Prints    `json:"seen,omitempty"`
 	Waiting   infer.Prints    `json:"waiting,omitempty"`
 	Shortcuts infer.Shortcuts `json:"shortcuts,omitempty"`
+	// Directories are those of the zip archives that were listed.
+	Directories source.Directories `json:"directories,omitempty"`
 	// Excused holds files that an earlier version took in, and that today's rules would refuse.
 	Excused infer.Prints `json:"excused,omitempty"`
 	Begun   bool         `json:"begun,omitempty"`
 	// SetAside says why on_error leaves some of the waiting files out.
 	SetAside finding.List `json:"set_aside,omitempty"`
+	// Refused has the prints of those files by name. They are read again only if the contract changes.
+	Refused map[string]infer.Print `json:"refused,omitempty"`
 
 	// Proposal is how the waiting files would change the table.
 	Proposal *proposal `json:"proposal,omitempty"`
@@ -139,7 +143,8 @@ func (t Tables) readFiles(ctx context.Context, req Request, snapshot infer.Print
 	if err := req.Inference.Check(); err != nil {
 		return reading{}, err
 	}
-	files, partial, err := t.Scanner.List(ctx, req.Inference.Files, req.Inference.MaxFiles, req.Proven...)
+	archives := &source.Archives{Known: cmp.Or(req.Intake, &Intake{}).Directories}
+	files, partial, err := t.Scanner.Resolver().With(archives).List(ctx, req.Inference.Files, req.Inference.MaxFiles, req.Proven...)
 	if err != nil {
 		return reading{}, err
 	}
@@ -153,6 +158,7 @@ func (t Tables) readFiles(ctx context.Context, req Request, snapshot infer.Print
 		if read.before, prints, err = req.sortOut(ctx, &job, snapshot); err != nil {
 			return read, err
 		}
+		read.before.Directories = archives.Listed()
 	}
 	if req.Upgrading && !req.Intake.hasBegun() {
 		job.Excuses = wasAcceptedByVersion1
@@ -161,7 +167,7 @@ func (t Tables) readFiles(ctx context.Context, req Request, snapshot infer.Print
 	if req.isExternal {
 		result, err = t.readExternal(ctx, job, files)
 	} else {
-		result, err = t.Scanner.Run(ctx, job)
+		result, err = t.runSparing(ctx, job, req.stillSetAside(prints))
 		err = adviseSetAside(err)
 	}
 	if err != nil {
@@ -170,6 +176,42 @@ func (t Tables) readFiles(ctx context.Context, req Request, snapshot infer.Print
 	read.decision = req.decisionOf(result.Result, ground, result.Sample)
 	read.after = read.before.taking(prints, result.SetAside, job.Excuses)
 	return read, nil
+}
+
+// stillSetAside returns the findings about files that are as they were when they were set aside.
+func (req Request) stillSetAside(prints map[string]infer.Print) finding.List {
+	if !req.keepsVerdicts() {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(req.Intake.SetAside), func(why finding.Finding) bool {
+		id := prints[why.At.File]
+		return id == 0 || id != req.Intake.Refused[why.At.File]
+	})
+}
+
+// keepsVerdicts reports whether the files that have been read would be judged as they were then.
+func (req Request) keepsVerdicts() bool {
+	return req.Intake != nil && req.Intake.Settings == req.settingsDigest() && !req.columnsDrifted()
+}
+
+// runSparing does not read the files that are still set aside, unless the others change the contract.
+func (t Tables) runSparing(ctx context.Context, job infer.Job, setAside finding.List) (infer.Result, error) {
+	if len(setAside) == 0 {
+		return t.Scanner.Run(ctx, job)
+	}
+	spared := make(map[string]bool, len(setAside))
+	for _, why := range setAside {
+		spared[why.At.File] = true
+	}
+	others := job
+	others.Listed = slices.DeleteFunc(slices.Clone(job.Listed), func(file source.File) bool { return spared[file.Name] })
+	result, err := t.Scanner.Run(ctx, others)
+	if err != nil || !result.Contract.Equal(job.Table.Prior) {
+		return t.Scanner.Run(ctx, job)
+	}
+	result.SetAside = slices.Concat(setAside, result.SetAside)
+	slices.SortFunc(result.SetAside, func(a, b finding.Finding) int { return cmp.Compare(a.At.File, b.At.File) })
+	return result, nil
 }
 
 // sortOut leaves in the job only the files that need reading, and returns their prints by name.
@@ -183,7 +225,7 @@ func (req Request) sortOut(ctx context.Context, job *infer.Job, snapshot infer.P
 		Settings: req.settingsDigest(), Patterns: req.patternsDigest(), Shortcuts: shortcuts, Begun: earlier.Begun,
 		Seen: infer.Prints{}, Waiting: infer.Prints{}, Excused: infer.Prints{},
 	}
-	if earlier.Settings != now.Settings || req.columnsDrifted() {
+	if !req.keepsVerdicts() {
 		earlier.Seen = nil
 	}
 	var unread []source.File
@@ -211,6 +253,7 @@ func (i *Intake) taking(prints map[string]infer.Print, setAside finding.List, ex
 	after := *i
 	after.Begun = true
 	after.Seen, after.Excused, after.Waiting = maps.Clone(i.Seen), maps.Clone(i.Excused), infer.Prints{}
+	after.Refused = map[string]infer.Print{}
 	maps.Copy(after.Seen, i.Waiting)
 	for _, why := range setAside {
 		id := prints[why.At.File]
@@ -219,6 +262,7 @@ func (i *Intake) taking(prints map[string]infer.Print, setAside finding.List, ex
 			after.Excused[id] = true
 		} else {
 			after.Waiting[id], after.SetAside = true, append(after.SetAside, why)
+			after.Refused[why.At.File] = id
 		}
 	}
 	return &after

@@ -41,8 +41,8 @@ func (f File) Open(ctx context.Context) (*Content, error) {
 	}
 	_, local := f.LocalPath()
 	c := &Content{Input: format.Input{Name: f.Name, Stream: raw, Size: f.Size, Local: local}, raw: raw}
-	if member, isMember := f.stored.(*zipMember); isMember {
-		c.Allowance = member.InnerAllowance()
+	if member, isMember := raw.(openMember); isMember {
+		c.Allowance = member.allowance
 	}
 	if err := c.recognise(); err != nil {
 		_ = c.Close()

@@ -31,7 +31,7 @@ type diskFile struct {
 func (f File) LocalPath() (string, bool) {
 	if member, isMember := f.stored.(*zipMember); isMember {
 		if archive, local := member.in.LocalPath(); local {
-			return filepath.Join(archive, member.Name), true
+			return filepath.Join(archive, member.Path), true
 		}
 	}
 	file, local := f.stored.(diskFile)

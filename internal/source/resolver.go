@@ -12,6 +12,14 @@ type Resolver struct {
 	Stages  StageReader
 	// Kept, if set, spares remote files a second fetch.
 	Kept *Kept
+	// Archives, if set, spares known zip archives a reading of their directories.
+	Archives *Archives
+}
+
+// With returns a Resolver that lists zip archives through archives.
+func (r Resolver) With(archives *Archives) Resolver {
+	r.Archives = archives
+	return r
 }
 
 // A scheme has at least two letters, unlike a Windows drive.

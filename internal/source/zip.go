@@ -8,6 +8,7 @@ import (
 	"path"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,16 +19,59 @@ import (
 	"terraform-provider-inferred/internal/startup"
 )
 
+// zipFile is a zip archive, whose directory is read when it is first needed.
+type zipFile struct {
+	File
+
+	mu      sync.Mutex
+	members map[string]archive.Member
+}
+
+func (z *zipFile) readMembers(ctx context.Context) (map[string]archive.Member, error) {
+	z.mu.Lock()
+	defer z.mu.Unlock()
+	if z.members != nil {
+		return z.members, nil
+	}
+	in, err := randomAccess(ctx, z.File)
+	if err != nil {
+		return nil, err
+	}
+	members, err := archive.Members(in)
+	if err != nil {
+		return nil, err
+	}
+	z.members = make(map[string]archive.Member, len(members))
+	for _, member := range members {
+		z.members[member.Name] = member
+	}
+	return z.members, nil
+}
+
 // zipMember is a file inside a zip archive.
 type zipMember struct {
-	archive.Member
+	listedMember
 	name string
-	in   File
+	in   *zipFile
+}
+
+// openMember is the content of a member.
+type openMember struct {
+	io.ReadCloser
+	allowance int64
 }
 
 func (m *zipMember) open(ctx context.Context) (io.ReadCloser, error) {
-	content, err := m.Open(ctx, m.name)
-	return io.NopCloser(content), err
+	members, err := m.in.readMembers(ctx)
+	if err != nil {
+		return nil, err
+	}
+	member, found := members[m.Path]
+	if !found || member.Version() != m.Version {
+		return nil, fmt.Errorf("%s: %w", m.in.Name, ErrChanged)
+	}
+	content, err := member.Open(ctx, m.name)
+	return openMember{io.NopCloser(content), member.InnerAllowance()}, err
 }
 
 // InArchive reports whether the file is a member of a zip archive.
@@ -61,7 +105,7 @@ func (r Resolver) matchUnpacked(ctx context.Context, pattern string) ([]File, er
 		inside = keyPattern(parts[2])
 	}
 	if err == nil && slices.ContainsFunc(files, isArchive) {
-		files, err = unpackAll(ctx, files, inside)
+		files, err = r.unpackAll(ctx, files, inside)
 	}
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s: %w inside a zip archive; %s", pattern, ErrNoMatch, matchAdvice)
@@ -69,7 +113,7 @@ func (r Resolver) matchUnpacked(ctx context.Context, pattern string) ([]File, er
 	return files, err
 }
 
-func unpackAll(ctx context.Context, files []File, inside keyPattern) ([]File, error) {
+func (r Resolver) unpackAll(ctx context.Context, files []File, inside keyPattern) ([]File, error) {
 	unpacked := make([][]File, len(files))
 	var group errgroup.Group
 	group.SetLimit(ParallelReads)
@@ -77,7 +121,7 @@ func unpackAll(ctx context.Context, files []File, inside keyPattern) ([]File, er
 		unpacked[i] = files[i : i+1]
 		if isArchive(file) {
 			group.Go(func() (err error) {
-				unpacked[i], err = unpack(ctx, file, inside)
+				unpacked[i], err = r.unpack(ctx, file, inside)
 				return err
 			})
 		}
@@ -86,36 +130,45 @@ func unpackAll(ctx context.Context, files []File, inside keyPattern) ([]File, er
 	return slices.Concat(unpacked...), err
 }
 
-// unpack lists the members that a pattern means. An archive with a fault stays one file, so
-// that reading it reports the fault and on_error can set it aside. So does a misnamed workbook.
-func unpack(ctx context.Context, file File, inside keyPattern) ([]File, error) {
-	in, err := randomAccess(ctx, file)
-	if err != nil {
-		return nil, err
-	}
-	members, err := archive.Members(in)
-	_, isFaulty := finding.In(err)
-	if isFaulty || slices.ContainsFunc(members, func(m archive.Member) bool { return m.Name == "xl/workbook.xml" }) {
+// unpack lists the members that a pattern means.
+func (r Resolver) unpack(ctx context.Context, file File, inside keyPattern) ([]File, error) {
+	in := &zipFile{File: file}
+	found, err := r.Archives.directoryOf(file, inside, func() (directory, error) { return in.readDirectory(ctx, inside) })
+	if found.Whole {
 		return []File{file}, nil
 	}
-	if err != nil {
-		return nil, err
+	files := make([]File, len(found.Members))
+	for i, listed := range found.Members {
+		member := &zipMember{listedMember: listed, name: file.Name + "/" + listed.Path, in: in}
+		files[i] = File{Name: member.name, Size: listed.Size, Modified: file.Modified, Version: listed.Version, stored: member}
 	}
-	byName := make(map[string]archive.Member, len(members))
+	return files, err
+}
+
+// readDirectory leaves an archive with a fault whole, so that reading it reports the fault
+// and on_error can set it aside. So it does a misnamed workbook.
+func (z *zipFile) readDirectory(ctx context.Context, inside keyPattern) (directory, error) {
+	members, err := z.readMembers(ctx)
+	_, isFaulty := finding.In(err)
+	_, isWorkbook := members["xl/workbook.xml"]
+	if isFaulty || isWorkbook {
+		return directory{Whole: true}, nil
+	}
+	if err != nil {
+		return directory{}, err
+	}
 	var objects []Object
-	for _, member := range members {
-		if member.Name == string(inside) || !leaflet().MatchString(path.Base(member.Name)) {
-			byName[member.Name] = member
-			objects = append(objects, Object{Key: member.Name, Size: member.Size()})
+	for name, member := range members {
+		if name == string(inside) || !leaflet().MatchString(path.Base(name)) {
+			objects = append(objects, Object{Key: name, Size: member.Size(), Version: member.Version()})
 		}
 	}
 	chosen, _ := inside.choose(objects) // it fails only for no match, and another archive may have one
-	files := make([]File, len(chosen))
-	for i, object := range chosen {
-		member := &zipMember{Member: byName[object.Key], name: file.Name + "/" + object.Key, in: file}
-		files[i] = File{Name: member.name, Size: member.Size(), Modified: file.Modified, Version: member.Version(), stored: member}
+	var found directory
+	for _, object := range chosen {
+		found.Members = append(found.Members, listedMember{Path: object.Key, Size: object.Size, Version: object.Version})
 	}
-	return files, nil
+	return found, nil
 }
 
 // randomAccess returns an input that stays readable for as long as the members are in use.

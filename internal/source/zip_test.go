@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"hash/crc32"
@@ -248,5 +249,41 @@ func TestAFailedDownloadIsNoDamage(t *testing.T) {
 	_, _, listing := list()
 	if !errors.Is(opening, ErrDenied) || !errors.Is(listing, ErrDenied) {
 		t.Errorf("got %v and %v", opening, listing)
+	}
+}
+
+func TestAKnownArchiveIsListedUnopened(t *testing.T) {
+	for _, pattern := range []string{"s3://lake/a.zip", "@A.B.C/a.zip"} {
+		remote := &remoteFile{key: "a.zip", version: "1", stored: pack(t, member(t, "1.csv", []byte(twoLines)))}
+		var known Directories
+		list := func(pattern string) File {
+			archives := &Archives{Known: known}
+			remote.sent.Store(0)
+			file := firstListed(t, Resolver{Buckets: remote, Stages: remote}.With(archives), pattern)
+			stored, err := json.Marshal(archives.Listed())
+			known = nil
+			if err := errors.Join(err, json.Unmarshal(stored, &known)); err != nil {
+				t.Fatal(err)
+			}
+			return file
+		}
+		first, again := list(pattern), list(pattern)
+		if sent := remote.sent.Load(); sent > 0 || again.Name != first.Name || again.Version != first.Version || again.Size != first.Size {
+			t.Errorf("%s: listed %v and then %v, after %d bytes", pattern, first, again, sent)
+		}
+		if got := readRaw(t, again); string(got) != twoLines {
+			t.Errorf("%s: read %q", pattern, got)
+		}
+
+		stale := list(pattern)
+		changed := strings.ToUpper(twoLines)
+		remote.stored = pack(t, member(t, "1.csv", []byte(changed)))
+		if _, err := stale.Open(t.Context()); !errors.Is(err, ErrChanged) {
+			t.Errorf("%s: a member that changed after the listing gave %v", pattern, err)
+		}
+		remote.version = "2"
+		if file := list(pattern); file.Version == first.Version || string(readRaw(t, file)) != changed {
+			t.Errorf("%s: a new version passed for the old", pattern)
+		}
 	}
 }
