@@ -153,6 +153,8 @@ type Dialect struct {
 	// RowWidth is the number of fields in a row, where the table's first line has another.
 	RowWidth int `json:"row_width,omitempty"`
 	Log      Log `json:"log,omitempty"`
+	// LogFields names every field of a log whose #Fields line changes, with tabs between them.
+	LogFields string `json:"log_fields,omitempty"`
 	// FooterAt is where in the text a footer starts that is left out, in bytes, and 0 if there is none.
 	FooterAt int64 `json:"footer_at,omitempty"`
 	// FooterLine is the line at FooterAt.

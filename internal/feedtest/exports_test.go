@@ -58,6 +58,13 @@ var exports = map[string][]step{
 			rows:  "BYTES=5 DATE=2031-03-14 TIME=08:00:02.000000000⏎DATE=2031-03-14 TIME=08:00:01.000000000⏎DATE=2031-03-15 TIME=08:00:01.000000000",
 		},
 	},
+	"a log whose fields change": {
+		{files: arrive("#Fields: day bytes\n2031-03-14 5\n")},
+		{
+			files: arrive("#Fields: day bytes\n2031-03-15 6\n#Version: 1.0\n#Fields: status day\n200 2031-03-16\n"),
+			rows:  "BYTES=5 DAY=2031-03-14⏎BYTES=6 DAY=2031-03-15⏎DAY=2031-03-16 STATUS=200",
+		},
+	},
 	"a byte that Windows-1252 lacks": {
 		{table: `"format": {"encoding": "iso-8859-1"}`, files: arrive("a,b\n\xe9\x81,1\n"), rows: "A=é\u0081 B=1"},
 	},

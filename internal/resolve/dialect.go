@@ -53,7 +53,7 @@ func (r *resolver) noteFooters() {
 // forFormat leaves out a compression that Snowflake detects by itself, and what only a rewrite needs to know.
 func forFormat(dialect evidence.Dialect) evidence.Dialect {
 	dialect.RowNames, dialect.RowWidth, dialect.SheetWidth = false, 0, 0
-	dialect.FooterAt, dialect.FooterLine = 0, 0
+	dialect.FooterAt, dialect.FooterLine, dialect.LogFields = 0, 0, ""
 	if dialect.Compression != evidence.Brotli && dialect.Compression != evidence.RawDeflate {
 		dialect.Compression = ""
 	}

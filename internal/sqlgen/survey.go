@@ -61,17 +61,24 @@ type Ends struct {
 	// First is how many records are taken from the start, and LastFrom where the end starts in each of the Survey's paths.
 	First    int
 	LastFrom []int64
+	// Between lists further records for each path.
+	Between [][]int64
 	// Names lists what a repeated header has in each of its first columns.
 	Names [][]string
 }
 
-// CSVEnds selects FILE_NAME, ROW_NO and FIELDS, an array, for the first and last records of files, and for their repeated headers.
+// CSVEnds selects FILE_NAME, ROW_NO and FIELDS, an array, for the records that ends names.
 func (s Survey) CSVEnds(width int, ends Ends) string {
 	var starts strings.Builder
 	for i, path := range s.Paths {
 		starts.WriteString(when(catalog.Literal(s.Root+path), fmt.Sprint(ends.LastFrom[i])))
 	}
 	wanted := fmt.Sprintf("METADATA$FILE_ROW_NUMBER <= %d OR METADATA$FILE_ROW_NUMBER >= CASE METADATA$FILENAME%s END", ends.First, &starts)
+	for i, rows := range ends.Between {
+		if len(rows) > 0 {
+			wanted += fmt.Sprintf(" OR METADATA$FILENAME = %s AND METADATA$FILE_ROW_NUMBER IN (%s)", catalog.Literal(s.Root+s.Paths[i]), numberList(rows))
+		}
+	}
 	var isHeader []string
 	for i, names := range ends.Names {
 		isHeader = append(isHeader, fmt.Sprintf("TRIM($%d) IN (%s)", i+1, prefixedLiterals("", names)))
@@ -80,6 +87,14 @@ func (s Survey) CSVEnds(width int, ends Ends) string {
 		wanted += " OR " + strings.Join(isHeader, " AND ")
 	}
 	return s.records("ARRAY_CONSTRUCT("+positions(width)+") AS fields") + " AND (" + wanted + ")"
+}
+
+func numberList(numbers []int64) string {
+	texts := make([]string, len(numbers))
+	for i, number := range numbers {
+		texts[i] = fmt.Sprint(number)
+	}
+	return strings.Join(texts, ", ")
 }
 
 func positions(width int) string {

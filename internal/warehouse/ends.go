@@ -8,7 +8,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
+	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/format/csv"
@@ -16,8 +18,11 @@ import (
 	"terraform-provider-inferred/internal/sqlgen"
 )
 
-// lastRecords is how many are fetched from the end of a CSV file.
-const lastRecords = 50
+// How many records are fetched from the end of a CSV file, and at most from its middle.
+const (
+	lastRecords    = 50
+	mostOddRecords = 100
+)
 
 // checkEnds refuses the files that have totals, a footer or a repeated header, which shapes do not show.
 func (s *scan) checkEnds(ctx context.Context, files []*file) error {
@@ -34,13 +39,32 @@ func (s *scan) checkEnds(ctx context.Context, files []*file) error {
 	}
 	answers := s.byFile(rows)
 	for _, f := range files {
-		text, err := f.textOf(answers[f.path])
+		records, odd, err := f.sortRecords(answers[f.path])
 		if err != nil {
 			return fmt.Errorf("%s: reading Snowflake's answer: %w", f.Name, err)
 		}
-		f.judgeRows(ctx, text, format.Options{NullIf: survey.NullIf, SkipFooter: s.opts.SkipFooter})
+		// No sum can show these to be totals, so the label must, unless it is usual in this file.
+		labelIsUsual := slices.ContainsFunc(records[:min(len(records), headPieces)], hasTotalsLabel)
+		if s.opts.SkipFooter == nil && !labelIsUsual && slices.ContainsFunc(odd, hasTotalsLabel) {
+			f.refuseStrays()
+			continue
+		}
+		f.judgeRows(ctx, f.textOf(records), format.Options{NullIf: survey.NullIf, SkipFooter: s.opts.SkipFooter})
 	}
 	return nil
+}
+
+func hasTotalsLabel(record []string) bool { return slices.ContainsFunc(record, csv.EndsInTotalsLabel) }
+
+// oddRecords numbers those between the file's ends that stand out, as a subtotal would.
+func (f *file) oddRecords() (numbers []int64) {
+	skipped := int64(f.Dialect.SkipLines + f.Dialect.HeaderLines)
+	for _, line := range csv.OddLines(f.Records, skipped+headPieces+1) {
+		if number := line - skipped; number <= f.Rows-lastRecords && len(numbers) < mostOddRecords {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
 }
 
 func endsOf(files []*file) sqlgen.Ends {
@@ -51,6 +75,7 @@ func endsOf(files []*file) sqlgen.Ends {
 	}
 	for _, f := range files {
 		ends.LastFrom = append(ends.LastFrom, f.Rows-lastRecords+1)
+		ends.Between = append(ends.Between, f.oddRecords())
 		for i, names := range ends.Names {
 			if name := f.Records.Fields[i].Key.Name; !slices.Contains(names, name) {
 				ends.Names[i] = append(names, name)
@@ -60,27 +85,38 @@ func endsOf(files []*file) sqlgen.Ends {
 	return ends
 }
 
+// sortRecords parts the odd records from the ends and the repeated headers, which it puts in order.
+func (f *file) sortRecords(rows []snowflake.Row) (records, odd [][]string, _ error) {
+	oddNumbers := f.oddRecords()
+	isName := func(cell string, key evidence.Key) bool { return strings.TrimSpace(cell) == key.Name }
+	slices.SortFunc(rows, func(a, b snowflake.Row) int { return cmp.Compare(a.Int("row_no"), b.Int("row_no")) })
+	for _, row := range rows {
+		var fields []string
+		if err := json.Unmarshal([]byte(row.Text("fields")), &fields); err != nil {
+			return nil, nil, err
+		}
+		isHeader := slices.EqualFunc(fields, f.Records.FieldKeys(), isName)
+		if slices.Contains(oddNumbers, row.Int("row_no")) && !isHeader {
+			odd = append(odd, fields)
+		} else {
+			records = append(records, fields)
+		}
+	}
+	return records, odd, nil
+}
+
 // textOf writes the file's header and some of its records as CSV.
-func (f *file) textOf(rows []snowflake.Row) ([]byte, error) {
-	var records [][]string
+func (f *file) textOf(records [][]string) []byte {
 	if f.Dialect.Header {
 		var names []string
 		for _, key := range f.Records.FieldKeys() {
 			names = append(names, key.Name)
 		}
-		records = append(records, names)
-	}
-	slices.SortFunc(rows, func(a, b snowflake.Row) int { return cmp.Compare(a.Int("row_no"), b.Int("row_no")) })
-	for _, row := range rows {
-		var fields []string
-		if err := json.Unmarshal([]byte(row.Text("fields")), &fields); err != nil {
-			return nil, err
-		}
-		records = append(records, fields)
+		records = slices.Insert(records, 0, names)
 	}
 	var text bytes.Buffer
-	err := stdcsv.NewWriter(&text).WriteAll(records)
-	return text.Bytes(), err
+	_ = stdcsv.NewWriter(&text).WriteAll(records) // a buffer cannot fail
+	return text.Bytes()
 }
 
 // judgeRows has the ordinary reader judge some rows. Without those between them, totals are no sums, but still stand out.
@@ -111,5 +147,6 @@ func (f *file) judgeRows(ctx context.Context, text []byte, opts format.Options) 
 
 func (f *file) refuseStrays() {
 	f.fault = finding.New(finding.StrayRow, finding.Position{File: f.Name}, "some rows look like totals, a footer or a repeated header, and Snowflake cannot leave them out").
-		Advise(`set engine = "local" to read it here, or skip_footer = 0 if its last rows are data`, finding.Engine, finding.SkipFooter)
+		Advise(`set engine = "local" to read it here, where skip_footer or skip_matching can, or skip_footer = 0 if they are data`,
+			finding.Engine, finding.SkipMatching, finding.SkipFooter)
 }

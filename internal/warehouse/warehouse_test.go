@@ -202,12 +202,16 @@ func TestRowsThatAreNoDataShowInLongFiles(t *testing.T) {
 	p := newPlaces(t)
 	const header = "item,amount\n"
 	rows := string(lines(500, func(i int) string { return fmt.Sprintf("part %d,%d.25", i, i%7) }))
+	regions := strings.ReplaceAll(rows, "part", "East,part")
 	for name, text := range map[string]string{
-		"totals":     header + rows + "Total,1619.00\n",
-		"unlabelled": header + rows + ",1619.00\n",
-		"note":       header + rows + "Source: a ministry,\n",
-		"header":     header + rows + header + rows,
-		"subtotal":   header + "a,10\nb,25\nSubtotal,35\n" + rows,
+		"totals":          header + rows + "Total,1619.00\n",
+		"unlabelled":      header + rows + ",1619.00\n",
+		"note":            header + rows + "Source: a ministry,\n",
+		"header":          header + rows + header + rows,
+		"subtotal":        header + "a,10\nb,25\nSubtotal,35\n" + rows,
+		"further down":    header + rows + "Subtotal,1619.00\n" + rows,
+		"of a group":      "region," + header + regions + "East Total,,1619.00\n" + regions,
+		"in a later cell": "region," + header + regions + "East,Total,1619.00\n" + regions,
 	} {
 		p.put(name+".csv", []byte(text))
 		if _, err := p.infer(externalRoute, name+".csv", infer.Request{}); !strings.Contains(fmt.Sprint(err), `engine = "local"`) {
@@ -217,4 +221,6 @@ func TestRowsThatAreNoDataShowInLongFiles(t *testing.T) {
 	p.agree(t, "totals.csv", infer.Request{Format: format.Options{SkipFooter: new(0)}}, externalRoute)
 	p.put("firm.csv", []byte(header+rows+"Total,3.25\n"))
 	p.agree(t, "firm.csv", infer.Request{}, externalRoute)
+	p.put("odd.csv", []byte(header+rows+"Total Wine,9000.25\npart,\n"+rows))
+	p.agree(t, "odd.csv", infer.Request{}, externalRoute)
 }

@@ -37,7 +37,11 @@ func scan(ctx context.Context, in format.Input, opts format.Options, chunkSize i
 		c := newContract(given, opts)
 		f.locate, f.opts.Header = c.locate, c.opts.Header
 	}
-	return f.scan(ctx)
+	file, err := f.scan(ctx)
+	if fault, _ := finding.In(err); fault.Code == finding.StrayRow && f.syntax.log == evidence.DirectiveLog && in.Again != nil {
+		return f.scanAllFields(ctx, err)
+	}
+	return file, err
 }
 
 // source is a file, and how to find the table in it.
@@ -48,6 +52,7 @@ type source struct {
 	chunkSize int // 0 suits it to the table
 	footer    footer
 	opened    bool
+	syntax    syntax // once it is opened
 }
 
 func (f *source) scan(ctx context.Context) (*evidence.File, error) {
@@ -89,6 +94,7 @@ func (f *source) withTable(use func(*table) error) error {
 		if err != nil || t == nil {
 			return err
 		}
+		f.syntax = t.syntax
 		t.endAt(f.footer.start.offset)
 		return use(t)
 	}

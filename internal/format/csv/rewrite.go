@@ -33,6 +33,9 @@ func Rewrite(ctx context.Context, in format.Input, dialect evidence.Dialect, opt
 	syn.quote, _ = settingByte(dialect.Quote)
 	syn.escape, _ = settingByte(dialect.Escape)
 	syn.escapesBare = syn.escape != 0 && opts.Escape != ""
+	if dialect.LogFields != "" {
+		in = withAllFields(in, syn, dialect.LogFields)
+	}
 	settled := format.Options{
 		Encoding: dialect.Encoding, Delimiter: dialect.Delimiter, Quote: &dialect.Quote,
 		Header: &dialect.Header, SkipLines: &dialect.SkipLines, SkipMalformed: opts.SkipMalformed,

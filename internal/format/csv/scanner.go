@@ -54,8 +54,9 @@ type scanner struct {
 	// watchesLines leaves rows of several lines to the reader, where lone quotes may have made them.
 	watchesLines bool
 	// isShort means that too few rows are left to learn a shape from.
-	isShort bool
-	lastRow []byte // within the chunk
+	isShort   bool
+	lastRow   []byte // within the chunk
+	firstLine int64  // of the chunk
 }
 
 // spareScanners have read a file of one chunk, and lend their room to the next.
@@ -82,6 +83,7 @@ func newScanner(t *table, all *findings) *scanner {
 func (s *scanner) Scan(c chunk.Chunk[stateless]) (chunk.Result[stateless], error) {
 	s.watchesLines = s.table.doubtsQuotes && bytes.IndexByte(c.Data, s.table.quote) >= 0
 	s.isShort = c.Last && bytes.Count(c.Data, []byte{'\n'}) <= firstWait
+	s.firstLine = c.Line
 	return s.table.readRows(c, &s.reader, s)
 }
 
@@ -100,6 +102,7 @@ func (s *scanner) Commit(lineOffset int64) error {
 	}
 	s.quirks |= s.reader.quirks
 	s.strays.lastRow = s.lastRow
+	s.strays.totals = s.strays.totals || s.table.hasOddLabel(s.reader.data, s.firstLine+lineOffset, s.all.records)
 	s.all.merge(s.notes, lineOffset)
 	s.notes = notes{}
 	return nil

@@ -9,7 +9,7 @@ import (
 type strays struct {
 	header, gap    int64 // the first repeated header, and the first empty row
 	match, matches int64 // the first row that skip_matching leaves out, and their number
-	totals         bool  // some row starts with a label such as "Total"
+	totals         bool  // some row starts with a label such as "Total", or stands out and has one
 	last           int64 // the last row, whatever it holds
 	lastRow        []byte
 }

@@ -177,6 +177,25 @@ func TestSubtotalsStop(t *testing.T) {
 	}
 }
 
+func TestSubtotalsFarDownStop(t *testing.T) {
+	const header = "region,item,amount\n"
+	group := strings.Repeat("North and East,nails and screws,2.25\n", 400)
+	for _, label := range []string{"East Total,", ",Sum of East", "East,Subtotal", "North and East,Total", "East Total,all"} {
+		for end, chunkSize := range map[string]int{"\n": 0, "\r\n": 4 << 10, "\r": 10 << 10} {
+			text := strings.ReplaceAll(header+group+label+",900.00\n"+group, "\n", end)
+			_, err := scan(t.Context(), input(text), format.Options{}, chunkSize)
+			if !strings.Contains(fmt.Sprint(err), "line 402: this line looks like a subtotal") {
+				t.Fatalf("%q, with lines that end in %q: got %v", label, end, err)
+			}
+			if rewrite(t, text, follow(t, err, format.Options{})) != header+group+group {
+				t.Errorf("%q: the advice in %q does not give the rows", label, err)
+			}
+		}
+	}
+	firm := header + group + "West,Total Wine,12345.50\n" + group
+	checkReadings(t, []reading{{name: "a firm", text: firm, want: firm}})
+}
+
 func TestRowsAroundTheTable(t *testing.T) {
 	const summary = "Description,,Amount\nBeginning balance,,1.00\nTotal credits,,1500.50\nTotal debits,,-900.00\nEnding balance,,601.50\n\n"
 	const entries = "day,text,amount,rest\n2031-03-01,rent,-900.00,-899.00\n2031-03-02,pay,1500.50,601.50\n"
@@ -222,6 +241,11 @@ func TestLogs(t *testing.T) {
 	checkReadings(t, []reading{
 		{name: "W3C", text: iis, want: "date,time,bytes\n2031-03-14,08:00:01,\n", dialect: "delimiter  , skip 1"},
 		{name: "W3C restarted", text: iis + iis + "#End", want: "date,time,bytes\n2031-03-14,08:00:01,\n2031-03-14,08:00:01,\n", dialect: "delimiter  , skip 1, rewrite"},
+		{
+			name: "W3C with other fields", text: iis + "#Software: IIS\r\n#Fields: time agent date\r\n08:00:02 \"a b\" 2031-03-15 \r\n#Fields: date unused\r\n" + iis,
+			want:    "date,time,bytes,agent\n2031-03-14,08:00:01,,\n2031-03-15,08:00:02,,\"a b\"\n2031-03-14,08:00:01,,\n",
+			dialect: "delimiter  , skip 1, rewrite",
+		},
 		{name: "CloudFront", text: "#Version: 1.0\n#Fields: date cs(Host)\n2031-03-14\t\"a b\n", want: "date,cs(Host)\n2031-03-14,\"\"\"a b\"\n", dialect: "delimiter \t, quote none, skip 1"},
 		{
 			name: "Zeek", text: "#separator \\x09\n#fields\tts\tid.orig_h\n#types\ttime\taddr\n1.5\t192.0.2.1\n#close\t2031\n",
@@ -257,8 +281,8 @@ func TestLogs(t *testing.T) {
 		{name: "prose", text: "Remark\nIt was 5 past\nWe met 2 men there\n", want: "Remark\nIt was 5 past\nWe met 2 men there\n"},
 		{name: "times", text: "made at utc\n2031-03-14 08:00:01 +0100\n", want: "made at utc\n2031-03-14 08:00:01 +0100\n"},
 	})
-	_, err := Scan(t.Context(), input(iis+"#Fields: date time status\n2031-03-14 08:00:01 200\n"), format.Options{})
-	if !strings.Contains(fmt.Sprint(err), "line 4: the log goes on with other fields") {
+	_, err := Scan(t.Context(), input(iis+"#Fields: date status\n2031-03-14 08:00:01 5 200\n"), format.Options{})
+	if !strings.Contains(fmt.Sprint(err), "line 5: this entry does not have one value for each name") {
 		t.Error(err)
 	}
 	// A table that was made without the names keeps its reading.

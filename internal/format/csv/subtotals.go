@@ -38,6 +38,7 @@ func matches(pattern *regexp.Regexp, cells []field) bool {
 func (t *table) hasStrays(rows []byte) bool {
 	const enough = 8 << 10
 	rows = wholeLines(rows[:min(len(rows), enough)])
+	t.firstRows = rows
 	holds := func(text string) bool { return bytes.Contains(rows, []byte(text)) }
 	unlabelled := "\n" + t.delimiter + t.delimiter
 	if t.allIsData || !slices.ContainsFunc([]string{"otal", "OTAL", "umme", unlabelled}, holds) {

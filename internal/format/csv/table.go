@@ -54,6 +54,8 @@ type table struct {
 
 	glances []evidence.Glances // by column
 	quirks  quirks
+	// firstRows are those that hasStrays has judged.
+	firstRows []byte
 	// startsOddly means that some of the first rows may not be data.
 	startsOddly bool
 	warnings    finding.List

@@ -183,12 +183,15 @@ func (a *audit) judgeMatch(l look, m match) verdict {
 
 // judgeLabelled allows for the label being a name, as Total is a company's.
 func judgeLabelled(l look, m match) verdict {
+	const manyAddends = 10
 	isNoName := l.labelIsMisplaced || l.isSparse() && !l.dated
 	isBare := l.ownCells == 0
 	switch {
 	case m.isWhole() && m.isBeyondChance(), m.isWhole() && isBare && (isNoName || l.label == wholeLabel):
 		return provedTotals
 	case isNoName, m.isBeyondChance(), isBare && m.equal > 0:
+		return likelyTotals
+	case m.isWhole() && m.addends >= manyAddends: // a round sum has few digits, but is no chance
 		return likelyTotals
 	case isBare && l.label == wholeLabel && (m.larger || l.emptied > 0):
 		return likelyTotals
