@@ -24,6 +24,9 @@ type Memory struct {
 	Ledger catalog.ObjectName `json:"ledger,omitzero"`
 	// Stamp changes when the ledger's entries become void.
 	Stamp string `json:"stamp,omitempty"`
+	// LedgerRows is 0 if other loads write to the ledger too. Newest is when a file was last written.
+	LedgerRows int64     `json:"ledger_rows,omitempty"`
+	Newest     time.Time `json:"newest,omitzero"`
 	// Inbox and Terms let a refresh, which sees no configuration, look for new files.
 	Inbox inbox `json:"inbox,omitzero"`
 	Terms terms `json:"terms,omitzero"`

@@ -239,7 +239,7 @@ func (s *story) disturbContent(d *document) bool {
 	case event == 1 && atRest:
 		d.before, d.rewritten = d.ids, true
 		s.rewrite(d, s.newIDs())
-	// Only the load of a replaced table can tell at plan time that its state has missed a commit.
+	// Only the load of a replaced table can always tell at plan time that its state has missed a commit.
 	case event == 2 && atRest && d.before != nil && (!s.killed || s.Mode == load.Replace):
 		s.rewrite(d, d.before)
 		d.before, d.rewritten = nil, true

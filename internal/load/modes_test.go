@@ -3,8 +3,10 @@ package load_test
 import (
 	"bytes"
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -102,6 +104,25 @@ func TestReplace(t *testing.T) {
 			f.apply()
 			f.wantIDs("1 2 3")
 		})},
+		{"the same befalls a merge, but a file that is only touched plans nothing", func(f *fixture) {
+			rewrite := func(after time.Duration, content string) {
+				f.write("a.csv", content)
+				must(f.t, os.Chtimes(f.path("a.csv"), time.Time{}, time.Now().Add(after)))
+			}
+			f.Mode, f.Key = load.Merge, []string{"ID"}
+			rewrite(0, "id,n\n1,2\n")
+			f.create(infer.Request{})
+			f.apply()
+			rewrite(time.Minute, "id,n\n1,2\n")
+			f.wantPending(false)
+			saved := f.memory
+			rewrite(2*time.Minute, "id,n\n1,3\n")
+			f.apply()
+			f.memory = saved
+			rewrite(3*time.Minute, "id,n\n1,2\n")
+			f.apply()
+			wantRows(f.t, f.rows("N"), "2")
+		}},
 		{"an appended table is replaced", loaded(func(f *fixture) {
 			f.sql("INSERT INTO {table} (ID) VALUES (9)")
 			f.Mode = load.Replace

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/snowflake"
@@ -117,8 +118,29 @@ func (j *job) planOpen(ctx context.Context, memory Memory) (Preview, error) {
 	pending := displaced || !current || j.work().Files > 0
 	if pending {
 		err = j.checkLedgerName(ctx)
+	} else {
+		pending, err = j.mayHaveChangedBack(ctx, memory)
 	}
 	return Preview{Pending: pending, Warnings: j.warnings}, err
+}
+
+// mayHaveChangedBack reports whether a file was written again, and the ledger has a commit that the
+// memory missed. The file may then look loaded, while the table holds another version of it.
+func (j *job) mayHaveChangedBack(ctx context.Context, memory Memory) (bool, error) {
+	if memory.LedgerRows == 0 || !j.newest().After(memory.Newest) {
+		return false, nil
+	}
+	ledger, err := j.lookUp(ctx, memory.Ledger)
+	return ledger != nil && ledger.Rows > memory.LedgerRows, err
+}
+
+func (j *job) newest() (latest time.Time) {
+	for _, a := range j.arrivals {
+		if a.Modified.After(latest) {
+			latest = a.Modified.UTC()
+		}
+	}
+	return latest
 }
 
 // refreshedFiles returns what this run's refresh found in the inbox, once.

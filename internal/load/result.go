@@ -55,6 +55,9 @@ func (j *job) result(l *ledger, prior Memory) Result {
 		Ledger: j.Ref.Ledger, Stamp: stampOf(l.table, j.Mode), Inbox: j.inbox(), Terms: now,
 		Directories: j.archives.Listed(),
 	}
+	if len(own) == len(l.entries()) {
+		result.Memory.LedgerRows, result.Memory.Newest = l.table.Rows, j.newest()
+	}
 	if tombstones := j.tombstones(); tombstones != nil {
 		result.Memory.Tombstones = &tombstones.TombstoneColumns
 	}
