@@ -74,6 +74,7 @@ func (r *externalTableResource) ModifyPlan(ctx context.Context, req resource.Mod
 	}
 	plan := r.plan(ctx, request, diags)
 	if plan == nil {
+		adviseOnDestroy(snapshot, diags)
 		return
 	}
 	planned.setExternalResults(plan)

@@ -40,6 +40,19 @@ func TestAccTableOutlastsRefusedStatements(t *testing.T) {
 	cli.Plan(0)
 }
 
+func TestAccTableIsDestroyedInSpiteOfAMisfit(t *testing.T) {
+	t.Parallel()
+	h := acctest.New(t)
+	h.Write("data/1.csv", ordersCSV)
+	cli := h.CLI(ordersTable(ordersFiles))
+	cli.Expect(0, "apply", "-auto-approve")
+	h.Write("data/2.csv", "id,qty\n3,1.5\n")
+	cli.Configure(ordersTable(ordersFiles, "deletion_protection = false"))
+	cli.Expect(0, "apply", "-auto-approve", "-refresh=false")
+	wantOutput(t, cli.Expect(1, "destroy", "-auto-approve"), "add -refresh=false")
+	wantOutput(t, cli.Expect(0, "destroy", "-auto-approve", "-refresh=false"), "1 destroyed")
+}
+
 // startUntil starts an apply, and returns once the sandbox has received a statement with that text.
 func startUntil(h *acctest.Harness, cli *acctest.CLI, text string) *acctest.Process {
 	h.NewStatements()

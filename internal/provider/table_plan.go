@@ -39,6 +39,7 @@ func (r *tableResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 	plan := r.plan(ctx, request, diags)
 	if plan == nil {
+		adviseOnDestroy(snapshot, diags)
 		return
 	}
 	warnOfSetAside(plan, diags)
@@ -117,6 +118,15 @@ func checkUnprotected(snapshot *reconcile.Snapshot, verb string, diags *diag.Dia
 	diags.AddError("deletion_protection refuses to "+verb+" "+snapshot.Record.Objects.Table.Name.String(),
 		loss+" To allow it, first apply this change on its own:\n\n"+
 			"  deletion_protection = false\n\n"+advice)
+}
+
+// adviseOnDestroy follows a failed plan of a table that may be destroyed. Before a destroy, Terraform
+// asks for an ordinary plan, in a request that differs in nothing from any other.
+func adviseOnDestroy(snapshot *reconcile.Snapshot, diags *diag.Diagnostics) {
+	if snapshot != nil && !snapshot.Record.Protected {
+		diags.AddWarning("If this run is a destroy, add -refresh=false",
+			"Terraform plans every resource before it destroys any. With that flag it does not, and no file is read.")
+	}
 }
 
 // request gathers all that a plan depends on.
