@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 	"strings"
 
@@ -111,24 +112,22 @@ func oneIf(condition bool) int {
 
 // isPlainWord reports whether a glance shows a text to be a Word: for most, their first three bytes do.
 func isPlainWord(text []byte) bool {
-	var start uint
+	var opens bool
 	switch len(text) {
 	case 0:
 		return false
 	case 1:
-		start = prefixNumber(text[0], ' ', ' ')
+		opens = OpensWord(text[0], ' ', ' ')
 	case 2:
-		start = prefixNumber(text[0], text[1], ' ')
+		opens = OpensWord(text[0], text[1], ' ')
 	default:
-		start = prefixNumber(text[0], text[1], text[2])
+		opens = OpensWord(text[0], text[1], text[2])
 	}
-	if !startsWord[text[0]] {
-		return len(text) >= shortestID && isID(text)
-	}
-	// How prose starts is as random as the data, so only the sum of the tests is a branch.
-	isOrdinary := oneIf(specialStarts[start/64]>>(start%64)&1 == 0)
-	return isOrdinary|oneIf(endsLikeProse(text)) != 0 || len(text) >= shortestID && isID(text)
+	return opens || startsWord[text[0]] && endsLikeProse(text) || len(text) >= shortestID && isID(text)
 }
+
+// OpensWord reports whether every text that starts with these bytes is a Word. Spaces stand for its end.
+func OpensWord(a, b, c byte) bool { return ordinaryStarts[a][b%32]&(1<<(c%32)) != 0 }
 
 const shortestID = 32
 
@@ -164,10 +163,6 @@ var endsProse = func() (ends [256]bool) {
 	return ends
 }()
 
-// prefixNumber ignores letter case. Other bytes fall together with letters, which only
-// sends a few more texts to the complete rules.
-func prefixNumber(a, b, c byte) uint { return uint(a&31)<<10 | uint(b&31)<<5 | uint(c&31) }
-
 // startsWord leaves out digits, signs, spaces, parentheses and the first bytes of currency signs.
 var startsWord = func() (starts [256]bool) {
 	for c := range starts {
@@ -179,40 +174,56 @@ var startsWord = func() (starts [256]bool) {
 	return starts
 }()
 
-// startSet has a bit for each prefixNumber.
-type startSet [1 << 15 / 64]uint64
+// startSet has a bit for the first three bytes of a text. It ignores letter case. Other bytes after
+// the first fall together with letters, which only sends a few more texts to the complete rules.
+type startSet [256][32]uint32
 
-// add takes how a word starts, padded with spaces.
-func (set *startSet) add(word string) {
-	word += "  "
-	start := prefixNumber(word[0], word[1], word[2])
-	set[start/64] |= 1 << (start % 64)
+// remove takes the first three bytes of a text.
+func (set *startSet) remove(a, b, c byte) {
+	const lowerCase = 0x20
+	set[a][b%32] &^= 1 << (c % 32)
+	set[a^lowerCase][b%32] &^= 1 << (c % 32)
 }
 
-// addAmounts takes how the amounts start that have a unit first.
-func (set *startSet) addAmounts(unit string) {
-	if len(unit) >= len("USD") {
-		set.add(unit)
-		return
-	}
+func (set *startSet) removeWord(word string) {
+	word += "  "
+	set.remove(word[0], word[1], word[2])
+}
+
+// removeAmounts takes how the amounts start that have a unit first.
+func (set *startSet) removeAmounts(unit string) {
 	const following = "0123456789(+" + spelling.Separators + spelling.Minuses + spelling.Gaps
 	for i := range len(following) {
-		set.addAmounts(unit + following[i:i+1])
+		switch len(unit) {
+		case 1:
+			set.removeAmounts(unit + following[i:i+1])
+		case 2:
+			set.remove(unit[0], unit[1], following[i])
+		default:
+			set.removeWord(unit)
+			return
+		}
 	}
 }
 
-// specialStarts holds each keyword, calendar name and unit.
-var specialStarts = func() (set startSet) {
+// ordinaryStarts holds those whose first byte is in startsWord, except how keywords, calendar names and units start.
+var ordinaryStarts = func() *startSet {
+	set := &startSet{}
+	for first := range set {
+		for second := range set[first] {
+			set[first][second] = math.MaxUint32 * uint32(oneIf(startsWord[first]))
+		}
+	}
 	for _, filed := range keywords {
 		for _, k := range filed {
-			set.add(string(k.word))
+			set.removeWord(string(k.word))
 		}
 	}
 	for _, name := range spelling.LeadingWords() {
-		set.add(name)
+		set.removeWord(name)
 	}
 	for _, unit := range spelling.Units() {
-		set.addAmounts(unit)
+		set.removeAmounts(unit)
 	}
 	return set
 }()

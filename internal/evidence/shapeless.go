@@ -1,11 +1,8 @@
 package evidence
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
-
-	"terraform-provider-inferred/internal/spelling"
 )
 
 // Printed floats, ids and network addresses are common, but no Shape holds them. This file tells
@@ -25,18 +22,6 @@ func (n *Node) HasID(window *Window, length int) bool {
 		flags |= tooLow(at)
 	}
 	return flags&highBits == 0 && isID(window[:])
-}
-
-// HasNameOrStreet is HasWord for those that start like a date or a number, such as Mary or 12 High St.
-// They end in a letter and have no colon, as a date that ends in one would.
-func (n *Node) HasNameOrStreet(text []byte) bool {
-	if len(text) == 0 || !isLetter(text[len(text)-1]) || len(text) > n.Length.N || !n.Clues.Has(NoDash) {
-		return false
-	}
-	isName := isLetter(text[0]) && keyword(text) == 0
-	isStreet := n.Clues.Has(Garbled) && isDigitLedWord(text)
-	var amount spelling.Amount
-	return (isName || isStreet) && bytes.IndexByte(text, ':') < 0 && !amount.Read(text)
 }
 
 // KnownFloat returns the length of the number such as -0.8414709848078965 or 1.234567e+02 that

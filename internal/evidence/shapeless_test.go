@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"strconv"
-	"strings"
 	"testing"
 )
 
@@ -60,32 +59,6 @@ func TestShapelessCellsAddNothingButCounts(t *testing.T) {
 	}
 	if min(floats, addresses, ids) < 10_000 {
 		t.Errorf("only %d floats, %d addresses and %d ids were known", floats, addresses, ids)
-	}
-}
-
-func TestNamesAndStreetsAddNothingButCounts(t *testing.T) {
-	pieces := strings.Fields("May Mon Jan No null NaN true USD kr R$ e E T Z UTC pm St High é 1 12 31 2024 10:30 1.5 - / , .")
-	random := rand.New(rand.NewPCG(3, 4))
-	var n Node
-	known := 0
-	for range 200_000 {
-		var text []byte
-		for range 1 + random.IntN(6) {
-			text = append(text, pieces[random.IntN(len(pieces))]+" "[:random.IntN(2)]...)
-		}
-		if !n.HasNameOrStreet(text) {
-			n.Cell(text, 1)
-			continue
-		}
-		known++
-		want := n
-		want.Tally(0, 1, 0)
-		if n.Cell(text, 2); !reflect.DeepEqual(n, want) {
-			t.Fatalf("%q turns\n%+v into\n%+v", text, want, n)
-		}
-	}
-	if known < 10_000 {
-		t.Errorf("only %d were known", known)
 	}
 }
 

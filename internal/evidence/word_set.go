@@ -9,8 +9,10 @@ type WordSet struct {
 	shift uint8 // leaves as many bits of a hash as pick a slot
 }
 
+// mix spreads the bits of a word over the highest of its product.
+const mix = 0x9E3779B97F4A7C15
+
 func (set *WordSet) home(word uint64) uint64 {
-	const mix = 0x9E3779B97F4A7C15
 	return word * mix >> (set.shift & 63)
 }
 

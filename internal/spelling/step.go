@@ -44,8 +44,9 @@ func newStep(e *Element, next []*step) *step {
 }
 
 var (
-	end   = &step{Element: &Element{}}
-	start = newStep(&Element{}, compile(moments(dates)))
+	end            = &step{Element: &Element{}}
+	momentElements = split(moments(dates))
+	start          = newStep(&Element{}, compile(momentElements))
 )
 
 // openings holds the bytes that may follow each count of first digits.
@@ -63,11 +64,11 @@ var openings = func() (sets [len("YYYY") + 1]byteSet) {
 }()
 
 // compile works from the end of the layout, so that what follows a step is known when it is made.
-func compile(layout string) []*step {
+func compile(layout []*Element) []*step {
 	type group struct{ after, choices []*step }
 	var open []group
 	steps := []*step{end}
-	for _, e := range slices.Backward(split(layout)) {
+	for _, e := range slices.Backward(layout) {
 		inner := len(open) - 1
 		switch e.name {
 		case ")":

@@ -20,3 +20,13 @@ func (c *column) expectDecimal(w *window, length int, delimiters uint64) {
 		c.habit = keptDecimals
 	}
 }
+
+// skimDecimal counts a kept decimal, and returns its length with its ending, or else 0.
+func (c *column) skimDecimal(w *window) int {
+	end := equal(wordAt(w, 0), c.ends)
+	if end == 0 || !c.decimals.SurelyHas(wordAt(w, 0)&throughLowest(end)) {
+		return 0
+	}
+	c.count(knownValue)
+	return bits.TrailingZeros64(end)>>3 + 1
+}

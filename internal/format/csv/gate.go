@@ -53,10 +53,10 @@ func (g *gate) looksCloser(row []byte) bool {
 // startHash covers three bytes in any letter case. It keeps digits apart from letters, so
 // that no row which starts with a number is stopped.
 func startHash(text []byte) uint16 {
-	return uint16(text[0]|lowerCase)<<6 | (uint16(text[1]&31)*13+uint16(text[2]&31))&63
+	return uint16(text[0]|lowerCase)<<8 | (uint16(text[1]&31)*37+uint16(text[2]&31))&255
 }
 
-var strayStarts = func() (starts [1 << 14]bool) {
+var strayStarts = func() (starts [1 << 16]bool) {
 	for _, label := range totalsLabels {
 		starts[startHash([]byte(label))] = true
 	}

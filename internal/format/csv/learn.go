@@ -20,7 +20,8 @@ type column struct {
 
 	idLength int
 
-	changes int64 // of the usual shape, in this chunk
+	// These count the habit's misses in this chunk: by a cell of its kind, and by one of another.
+	changes, doubts int64
 	// Learning a shape costs as much as many cells, so it waits, and longer after each failure.
 	wait, patience int
 }
@@ -29,16 +30,19 @@ type column struct {
 type habit uint8
 
 const (
-	noShapes     habit = iota // none yet, or a column of words
-	oneShape                  // the usual one
-	manyShapes                // one picked by the cell's length and punctuation
-	keptDecimals              // the very ones that it has had
-	floats                    // these three have no shapes: see shapeless.go
+	noHabit      habit = iota
+	keptDecimals       // the very ones that it has had
+	// Each of these four takes more shapes than the one before, and costs more. See shaped.go.
+	oneShape     // the usual one
+	shortShapes  // those that end within 8 bytes
+	mediumShapes // within 16 bytes
+	anyShapes
+	shortWords // see words.go
+	anyWords
+	floats // see shapeless.go
 	addresses
 	ids
 )
-
-func (h habit) isShaped() bool { return oneShape <= h && h <= keptDecimals }
 
 const firstWait, maxPatience = 64, 1024
 
@@ -53,47 +57,61 @@ func (c *column) pace(learned bool) {
 
 func (c *column) endWith(end byte) { c.end, c.ends = end, uint64(end)*everyByte }
 
-// endIn sets the high bit of the first byte in a word that is the column's end. Later bits may be set by mistake.
-func (c *column) endIn(word uint64) uint64 {
-	word ^= c.ends
-	return (word - everyByte) &^ word & highBits
-}
-
 func (c *column) count(class class) {
 	c.latest = class
 	c.counts[class%classes]++
 }
 
-// expect takes a shape that was not the first tried, and makes it so for cells like this one.
-func (c *column) expect(known *shape, w *window, delimiters uint64) {
-	const tolerated = 8
-	if known.class != knownValue && c.habit == noShapes && c.node.Forms.Has(evidence.Word) {
-		return
-	}
-	if c.habit >= floats {
-		c.doubtShapeless(known.class)
-		return
-	}
-	if c.habit == keptDecimals && !c.node.Clues.Has(evidence.Quantity) {
-		return
-	}
-	if c.habit != manyShapes {
-		c.habit, c.usual = oneShape, known
-		c.changes++
-		if c.changes > tolerated+c.counts[known.class]/cellsPerChange(known) {
-			c.habit = manyShapes
+// expectShape takes a shape that the column's habit has missed. If that happens often, it moves on to a wider habit.
+func (c *column) expectShape(known *shape, w *window, delimiters uint64) {
+	switch c.habit {
+	case oneShape, shortShapes, mediumShapes:
+		c.usual = known
+		c.shapes.cache(known, w, delimiters)
+		if c.changesOften(cellsPerChange(known)) {
+			c.habit, c.changes = c.habit+1, 0
 		}
-		return
+	case anyShapes:
+	case keptDecimals:
+		if c.node.Clues.Has(evidence.Quantity) {
+			c.habit, c.usual = oneShape, known
+		}
+	case noHabit, shortWords, anyWords, floats, addresses, ids:
+		if c.habit == noHabit || known.class != knownBlank && c.givesUpHabit() {
+			c.habit, c.usual = oneShape, known
+		}
 	}
-	c.shapes.prefer(known, w, delimiters)
 }
 
-// cellsPerChange is how seldom the usual shape must change to remain the best guess. Long shapes cost more to pick.
+// cellsPerChange is how seldom the habit must miss a shape to remain the best. Those that are not simple cost more to pick.
 func cellsPerChange(known *shape) int64 {
-	if known.length > 16 {
-		return 4
+	if known.simple {
+		return 20
 	}
-	return 32
+	return 6
+}
+
+// changesOften counts a cell that only a wider habit would take, and reports whether that would now cost less.
+func (c *column) changesOften(cellsPerChange int64) bool {
+	const tolerated = 16
+	c.changes++
+	return c.changes > tolerated+c.cells()/cellsPerChange
+}
+
+// givesUpHabit counts a cell of another kind than the habit's, and reports whether most are.
+func (c *column) givesUpHabit() bool {
+	const tolerated = 16
+	c.doubts++
+	if c.habit != noHabit && c.doubts <= tolerated+(c.counts[knownValue]+c.counts[knownWord])/2 {
+		return false
+	}
+	c.changes, c.doubts = 0, 0
+	return true
+}
+
+// cells is how many it has counted in this chunk.
+func (c *column) cells() int64 {
+	return c.counts[knownValue] + c.counts[knownWord] + c.counts[knownBlank]
 }
 
 // learn adds the shape of a cell that has been recorded, and reports whether it could.

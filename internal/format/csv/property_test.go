@@ -23,6 +23,9 @@ var cellPatterns = []string{
 	"~#/0#/20##", "0#/~#/20##", "0#/0#/20##", "#/#/##", "~#.0#.## ~#:##", "~#:##", "~#:~#:~#.##0", "0#:1# PM", "~# Jan 20##", "Jan #, 20##",
 	"true", "No", "t", "null", "word", "Maybe ##", "Mary Li", "été ###", "## High St", "a,b", "say \"#\"", "\"", "two\nlines\r\n#", "tab\t#", "; |", "  ",
 	"日本語のテキスト#", strings.Repeat("long ", 20) + "#", "Total",
+	"M", "CA", "", "May", "[ab]", "# kg", "# stars", "# a\"\"", "### #th Ave, Reno", "0##g0#AAE", "abc\n,#", "abc\t",
+	"fourteen bytes", "just 15 bytes #", "and now sixteen.", "", "thirty bytes are in this text#", "thirty-one bytes are in a text#", "thirty-two bytes are in the text",
+	"(###) ###-####", "", "+1 (###) ###-####", "0####", "$#.##", "($##,###.##)", "-1##.#####", "1#.####", "1#/1#/20## #:1#:1# PM", "#/#/20## 1#:1#:1# AM",
 	"-#.####e-0#", "~.#################", "#~.~##.~##.~#", "1#.~##.~##.~##", "f###e###-####-4###-b###-############", "[a#b#############################]",
 }
 
@@ -102,7 +105,7 @@ func checkRandomTable(t *testing.T, seed uint64) {
 		return
 	}
 	delimiter, lineEnd := pick(random, ",", ",", ";", "\t", ".", ":", "||"), pick(random, "\n", "\n", "\r\n", "\r")
-	nullIf := pick(random, nil, nil, []string{"0", "-9", "word", `say "1"`})
+	nullIf := pick(random, nil, nil, nil, nil, []string{"0", "-9", "word", `say "1"`}, []string{"NA", "0"}, []string{""})
 	w := write(rows, delimiter, lineEnd, nullIf)
 	var first *evidence.File
 	for _, size := range []int{1 << 24, 64 + random.IntN(4000)} {
@@ -130,7 +133,7 @@ func checkRandomTable(t *testing.T, seed uint64) {
 }
 
 func FuzzRandomTables(f *testing.F) {
-	for seed := range uint64(250) {
+	for seed := range uint64(400) {
 		f.Add(seed)
 	}
 	f.Fuzz(checkRandomTable)

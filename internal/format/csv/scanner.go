@@ -2,6 +2,7 @@ package csv
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"sync"
 
@@ -50,6 +51,7 @@ type scanner struct {
 
 	delimiters uint64 // the delimiter in every byte
 	quotes     uint64 // likewise
+	quote      int    // -1 when quotes are data
 	novel      []novelCell
 	// watchesLines leaves rows of several lines to the reader, where lone quotes may have made them.
 	watchesLines bool
@@ -65,7 +67,8 @@ var spareScanners = sync.Pool{New: func() any { return &scanner{} }}
 func newScanner(t *table, all *findings) *scanner {
 	s, width := spareScanners.Get().(*scanner), len(t.keys)
 	*s = scanner{
-		table: t, all: all, nullIf: t.nullIf, delimiters: uint64(t.delimiter[0]) * everyByte, quotes: uint64(t.quote) * everyByte,
+		table: t, all: all, nullIf: t.nullIf,
+		delimiters: uint64(t.delimiter[0]) * everyByte, quotes: uint64(t.quote) * everyByte, quote: cmp.Or(int(t.quote), -1),
 		reader:  reader{syntax: t.syntax, fields: slices.Grow(s.reader.fields[:0], width)},
 		columns: slices.Grow(s.columns[:0], width)[:width],
 		novel:   slices.Grow(s.novel[:0], width),
@@ -92,7 +95,7 @@ func (s *scanner) Commit(lineOffset int64) error {
 	for i := range s.columns {
 		c := &s.columns[i]
 		c.node.Tally(c.counts[knownValue], c.counts[knownWord], c.counts[knownBlank])
-		c.counts, c.changes = [classes]int64{}, 0
+		c.counts, c.changes, c.doubts = [classes]int64{}, 0, 0
 	}
 	if s.all.records == nil && s.reader.last && lineOffset == 0 {
 		s.all.records = s.records // the file is one chunk

@@ -45,6 +45,8 @@ type window = [1 + len(evidence.Window{})]byte
 
 func wordAt(w *window, i int) uint64 { return binary.LittleEndian.Uint64(w[8*i:]) }
 
+func wordIn(text *evidence.Window, i int) uint64 { return binary.LittleEndian.Uint64(text[8*i:]) }
+
 func (s *shape) startMatches(w *window) bool {
 	return s.words[0].outside(binary.LittleEndian.Uint64(w[:]))|s.words[1].outside(binary.LittleEndian.Uint64(w[8:])) == 0
 }
@@ -56,10 +58,7 @@ func (s *shape) outsideEnd(w *window) uint64 {
 	return s.words[3].outside(binary.LittleEndian.Uint64(w[24:])) | s.words[4].outside(binary.LittleEndian.Uint64(w[32:]))
 }
 
-func (s *shape) restMatches(w *window) bool {
-	cell := (*evidence.Window)(w[s.quotes&1:])
-	return s.outsideMiddle(w)|s.outsideEnd(w) == 0 && s.calendar.HasDay(cell) && s.calendar.HasHour(cell)
-}
+func (s *shape) cellIn(w *window) *evidence.Window { return (*evidence.Window)(w[s.quotes&1:]) }
 
 func (s *shape) set(at int, low, high byte) {
 	r, shift := &s.words[at/8], at%8*8
@@ -95,64 +94,53 @@ func newShape(cell evidence.Shape, raw []byte) *shape {
 
 // shapeSet holds the shapes that a column has shown.
 type shapeSet struct {
-	// Caches of the shapes that end within one word and within two.
-	short        [1 << shortBits]shortShape
-	shortClasses [1 << shortBits]class
-	medium       [1 << slotBits]*shape
+	// A cache of the simple shapes, for the habits shortShapes and mediumShapes.
+	cached        [1 << cacheBits]cachedShape
+	cachedClasses [1 << cacheBits]class
 
 	slots [1 << slotBits]*shape
 	count int
 }
 
-// shortShape needs no length, because it ends in the first byte that can end a field.
-type shortShape struct{ low, high uint64 }
+// cachedShape needs no length, because it ends in the first byte that can end a field.
+type cachedShape [2]struct{ low, high uint64 }
+
+// outside is byteRanges.outside for one of the shape's words, before the bytes that count are picked.
+func (s *cachedShape) outside(i int, word uint64) uint64 {
+	return (word - s[i].low) | (s[i].high - word)
+}
 
 // The tables are small because each core has a set for each of up to 2,000 columns.
 const (
-	shortBits = 6
-	slotBits  = 5
+	cacheBits = 6
+	slotBits  = 7
 	maxShapes = 200 // enough for dates that name their weekday and month
 
 	mix = 0x9E3779B97F4A7C15
 )
 
-// digitBits tell digits from signs and marks, which is enough for the caches' hashes.
-const digitBits = 0x10 * everyByte
-
-// throughBit is the mask of a word's bits up to and including one.
-func throughBit(top int) uint64 { return 2<<(top&63) - 1 }
-
 // throughLowest is the mask of a word's bits up to and including the lowest that is set.
 func throughLowest(word uint64) uint64 { return word ^ (word - 1) }
 
-func shortSlot(word, used uint64) uint64 { return used &^ (word & digitBits) * mix >> (64 - shortBits) }
-
-// shortClass returns the class of the field in the used bits of a word, if its shape is cached.
-func (set *shapeSet) shortClass(word, used uint64) class {
-	slot := shortSlot(word, used)
-	known := &set.short[slot]
-	if ((word-known.low)|(known.high-word))&used&highBits != 0 {
-		return novel
-	}
-	return set.shortClasses[slot]
+// outline keeps of the used bits of a word what tells digits from signs and marks, which is enough for the cache.
+func outline(word, used uint64) uint64 {
+	const digitBits = 0x10 * everyByte
+	return used &^ (word & digitBits)
 }
 
-func (set *shapeSet) mediumSlot(w *window, used uint64) **shape {
-	return &set.medium[(used&^(wordAt(w, 1)&digitBits)+wordAt(w, 0)&digitBits>>1)*mix>>(64-slotBits)]
-}
+func cacheSlot(first, second uint64) uint64 { return (first + 3*second) * mix >> (64 - cacheBits) }
 
-// prefer caches the shape of a field, unless it is too long or holds a byte that could end it.
-func (set *shapeSet) prefer(known *shape, w *window, delimiters uint64) {
-	last := int(known.length) - 1
-	if last >= 16 || nextStop(w[:], 0, delimiters) != last {
+// cache keeps the shape of a field, unless it is not simple or holds a byte that could end it.
+func (set *shapeSet) cache(known *shape, w *window, delimiters uint64) {
+	if !known.simple || nextStop(w[:], 0, delimiters) != int(known.length)-1 {
 		return
 	}
-	if used := throughBit(last%8*8 + 7); last >= 8 {
-		*set.mediumSlot(w, used) = known
-	} else if known.simple {
-		slot := shortSlot(wordAt(w, 0), used)
-		set.short[slot], set.shortClasses[slot] = shortShape{known.words[0].low, known.words[0].high}, known.class
+	used := &firstBytes[known.length]
+	slot := cacheSlot(outline(wordAt(w, 0), used[0]), outline(wordAt(w, 1), used[1]))
+	for i := range set.cached[slot] {
+		set.cached[slot][i].low, set.cached[slot][i].high = known.words[i].low, known.words[i].high
 	}
+	set.cachedClasses[slot] = known.class
 }
 
 // firstBytes masks as many bytes of three words as its index says.
@@ -168,41 +156,29 @@ var firstBytes = func() (masks [longestShape + 1][3]uint64) {
 // slot hashes the start of a field, ignoring which digits it has.
 func (set *shapeSet) slot(w *window, length int) **shape {
 	used := &firstBytes[length]
-	hash := withoutDigits(wordAt(w, 0)&used[0]) * mix
-	hash = (hash + withoutDigits(wordAt(w, 1)&used[1])) * mix
-	hash = (hash + withoutDigits(wordAt(w, 2)&used[2]) + uint64(length)) * mix
-	return &set.slots[hash>>(64-slotBits)]
+	hash := withoutDigits(wordAt(w, 0)&used[0]) + 3*withoutDigits(wordAt(w, 1)&used[1]) + 5*withoutDigits(wordAt(w, 2)&used[2])
+	return &set.slots[hash*mix>>(64-slotBits)]
 }
 
 func withoutDigits(word uint64) uint64 { return word &^ (word >> 4 & everyByte * 0x0F) }
 
 // find returns the shape of a field of that length, its ending included, or nil.
 func (set *shapeSet) find(w *window, length int) *shape {
-	s := *set.slot(w, length)
-	for s != nil && (int(s.length) != length || !s.startMatches(w) || !s.simple && !s.restMatches(w)) {
-		s = s.next
+	for s := *set.slot(w, length); s != nil; s = s.next {
+		if int(s.length) != length || !s.startMatches(w) {
+			continue
+		}
+		if s.simple {
+			return s
+		}
+		if s.outsideMiddle(w) != 0 || length > 24 && s.outsideEnd(w) != 0 {
+			continue
+		}
+		if cell := s.cellIn(w); s.calendar.HasDay(cell) && s.calendar.HasHour(cell) {
+			return s
+		}
 	}
-	return s
-}
-
-// skimUncached counts a field of a known shape that the caches cannot hold: a long one, or one with
-// a delimiter inside quotes. It returns the length with the ending, or else 0.
-func (s *scanner) skimUncached(c *column, w *window) int {
-	const longestCached = 16
-	toStop := nextStop(w[:], 0, s.delimiters) + 1
-	length := toStop
-	if w[0] == s.reader.quote {
-		length = nextStop(w[:], 1, s.quotes) + len(`",`)
-	}
-	if length == toStop && length <= longestCached || length > longestShape {
-		return 0
-	}
-	known := c.shapes.find(w, length)
-	if known == nil {
-		return 0
-	}
-	c.count(known.class)
-	return length
+	return nil
 }
 
 // add reports whether the set has gained from a shape. It replaces one that differs only in its

@@ -2,7 +2,6 @@ package csv
 
 import (
 	"bytes"
-	"math/bits"
 
 	"terraform-provider-inferred/internal/evidence"
 )
@@ -50,32 +49,42 @@ func (s *scanner) skim(limit int64) (rows int64) {
 // For each cell it tries the column's habit, and only then calls skimCell.
 func (s *scanner) skimRow(pos int) (end, taken int) {
 	data, columns := s.reader.data, s.columns
-	for i := 0; i < len(columns); i++ {
-		if columns[i].habit.isShaped() {
-			cells, left := skimShaped(columns[i:], data[pos:])
-			i, pos = i+cells, len(data)-left
-		}
-		if i >= len(columns) {
-			break
-		}
+	for i := range columns {
 		if len(data)-pos < len(window{}) {
 			return -1, i
 		}
-		c, text, length := &columns[i], data[pos:], 0
+		c, w, length := &columns[i], (*window)(data[pos:pos+len(window{})]), 0
 		switch c.habit {
-		case noShapes:
-			if c.counts[knownWord] > wordsBeforeID {
-				length = s.skimWord(c, text)
+		case oneShape:
+			usual := c.usual
+			if usual.simple && usual.startMatches(w) { // too little work for a call
+				c.count(usual.class)
+				pos += int(usual.length)
+				continue
 			}
+			length = c.skimUsualShape(w)
+		case shortShapes:
+			length = c.skimShortShape(w)
+		case keptDecimals:
+			length = c.skimDecimal(w)
+		case mediumShapes:
+			length = c.skimMediumShape(w)
+		case anyShapes:
+			length = s.skimAnyShape(c, w)
+		case shortWords:
+			length = s.skimShortWord(c, w)
+			if length == 0 {
+				length = s.skimWord(c, data[pos:])
+			}
+		case anyWords:
+			length = s.skimWord(c, data[pos:])
 		case floats:
-			length = c.skimFloat((*evidence.Window)(text))
+			length = c.skimFloat((*evidence.Window)(w[:]))
 		case addresses:
-			length = c.skimAddress((*evidence.Window)(text))
+			length = c.skimAddress((*evidence.Window)(w[:]))
 		case ids:
-			length = s.skimID(c, text)
-		case manyShapes:
-			length = s.skimUncached(c, (*window)(text))
-		case oneShape, keptDecimals:
+			length = c.skimID(w)
+		case noHabit:
 		}
 		if length > 0 {
 			pos += length
@@ -86,59 +95,6 @@ func (s *scanner) skimRow(pos int) (end, taken int) {
 	return pos - 1, len(columns)
 }
 
-// skimShaped counts cells for as long as they have the shapes that their columns expect, and returns
-// how many, and the bytes that are left. It calls nothing, so that all it needs stays in registers.
-//
-//nolint:gocognit // flatter forms of it were measured to be a tenth slower
-func skimShaped(columns []column, text []byte) (cells, left int) {
-	for i := range columns {
-		c := &columns[i]
-		if len(text) < len(window{}) {
-			return i, len(text)
-		}
-		w, known := (*window)(text), c.usual
-		if c.habit != oneShape {
-			if !c.habit.isShaped() {
-				return i, len(text)
-			}
-			// The next place comes from the text and not from the shape, so that it need not wait for the lookup.
-			if end := c.endIn(wordAt(w, 0)); end != 0 {
-				used, class := throughLowest(end), knownValue
-				if c.habit == manyShapes {
-					class = c.shapes.shortClass(wordAt(w, 0), used)
-				} else if !c.decimals.SurelyHas(wordAt(w, 0) & used) {
-					class = novel
-				}
-				if class == novel {
-					return i, len(text)
-				}
-				c.count(class)
-				text = text[bits.TrailingZeros64(end)>>3&7+1:]
-				continue
-			}
-			if c.habit != manyShapes {
-				return i, len(text)
-			}
-			known = *c.shapes.mediumSlot(w, throughLowest(c.endIn(wordAt(w, 1))))
-		}
-		if known == nil || !known.startMatches(w) {
-			return i, len(text)
-		}
-		if !known.simple {
-			cell := (*evidence.Window)(w[known.quotes&1:])
-			if known.length > 16 && known.outsideMiddle(w) != 0 || known.length > 24 && known.outsideEnd(w) != 0 {
-				return i, len(text)
-			}
-			if !known.calendar.HasDay(cell) || !known.calendar.HasHour(cell) {
-				return i, len(text)
-			}
-		}
-		c.count(known.class)
-		text = text[known.length&63:]
-	}
-	return len(columns), len(text)
-}
-
 // skimCell counts any cell, and returns where the next one starts, or -1.
 func (s *scanner) skimCell(c *column, pos, index int) int {
 	data := s.reader.data
@@ -146,11 +102,8 @@ func (s *scanner) skimCell(c *column, pos, index int) int {
 	if end >= len(data) || data[end] != c.end {
 		return s.skimRare(pos, index)
 	}
-	isKnownWord := c.node.HasWord(text) || exact && c.node.HasNameOrStreet(text)
-	if isKnownWord && (len(s.nullIf) == 0 || exact && !isListed(text, s.nullIf)) {
-		if c.habit == noShapes && c.counts[knownWord] == wordsBeforeID {
-			s.expectShapeless(c, pos, end)
-		}
+	if c.hasWord(text, exact) && (len(s.nullIf) == 0 || exact && !isListed(text, s.nullIf)) {
+		s.expectWord(c, pos, end)
 		c.count(knownWord)
 		return end + 1
 	}
@@ -163,7 +116,7 @@ func (s *scanner) skimCell(c *column, pos, index int) int {
 		w := (*window)(data[pos:])
 		if known := c.shapes.find(w, length); known != nil {
 			c.count(known.class)
-			c.expect(known, w, s.delimiters)
+			c.expectShape(known, w, s.delimiters)
 			return end + 1
 		}
 	}
@@ -204,8 +157,9 @@ func (s *scanner) postpone(index int, f field, start, end int) int {
 func (s *scanner) plainField(pos int) (text []byte, end int, exact bool) {
 	r := &s.reader
 	switch first := r.data[pos]; {
-	case first == r.quote && first != 0:
-		text, end, exact = rawQuoted(r.data, pos)
+	case int(first) == s.quote:
+		text, end, exact = rawQuoted(r.data[pos:])
+		end += pos
 	case first == ' ' && r.opensQuote(r.skipSpaces(pos)), first == '[' && r.log != "":
 		end = len(r.data)
 	default:
@@ -216,19 +170,6 @@ func (s *scanner) plainField(pos int) (text []byte, end int, exact bool) {
 		end = len(r.data)
 	}
 	return text, end, exact
-}
-
-func rawQuoted(data []byte, open int) (text []byte, end int, exact bool) {
-	quote := data[open]
-	for end, exact = open+1, true; ; end, exact = end+1, false {
-		length := bytes.IndexByte(data[end:], quote)
-		if end += length + 1; length < 0 || end == len(data) {
-			return nil, len(data), false
-		}
-		if data[end] != quote {
-			return data[open+1 : end-1], end, exact
-		}
-	}
 }
 
 // recordNovel records the new cells of a whole row, unless one has a value beyond the header.

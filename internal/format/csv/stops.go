@@ -33,3 +33,34 @@ func nextStop(data []byte, pos int, delimiters uint64) int {
 	}
 	return pos
 }
+
+// equal sets the high bit of the first byte that two words share. Later bits may be set by mistake.
+func equal(word, other uint64) uint64 {
+	word ^= other
+	return (word - everyByte) &^ word & highBits
+}
+
+// throughFlagOf16 counts the bytes of two words up to and including the first with its high bit set, or all of them.
+// No other bits may be set. Taking 1 away borrows from just those bytes, and a product adds up their lowest bits.
+func throughFlagOf16(a, b uint64) int {
+	a, borrow := bits.Sub64(a, 1, 0)
+	b, _ = bits.Sub64(b, 0, borrow)
+	return int((a&everyByte + b&everyByte) * everyByte >> 56)
+}
+
+// throughFlagOf32 is the same for four words.
+func throughFlagOf32(a, b, c, d uint64) int {
+	a, borrow := bits.Sub64(a, 1, 0)
+	b, borrow = bits.Sub64(b, 0, borrow)
+	c, borrow = bits.Sub64(c, 0, borrow)
+	d, _ = bits.Sub64(d, 0, borrow)
+	return int((a&everyByte + b&everyByte + c&everyByte + d&everyByte) * everyByte >> 56)
+}
+
+// oneIf compiles to no branch, which matters where the outcome is as random as the data.
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
