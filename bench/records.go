@@ -151,6 +151,41 @@ func review(w *writer) {
 		w.words(english, 10), w.pick(english), w.words(latin, 10), w.moment(time.DateOnly))
 }
 
+var (
+	firstNames = strings.Fields("James Mary Robert Patricia Al Jennifer Priya Wei Ahmed Olga Julia Tom")
+	lastNames  = strings.Fields("Smith Johnson Garcia Martinez O'Brien Ng Patel Anderson Lee Rodriguez")
+	streets    = []string{"Main St", "Oak Ave", "Washington Blvd.", "Sunset Road", "5th Ave", "Park Lane, Apt 4"}
+)
+
+const contactHeader = `"Id","IsDeleted","FirstName","LastName","Email","Phone","Street","City","Zip","Revenue","CreatedDate","Description"` + "\r\n"
+
+// contact is a row as a CRM exports it, with CRLF. Short cells make it far more work for a byte than a review is.
+func contact(w *writer) {
+	first, last := w.pick(firstNames), w.pick(lastNames)
+	w.printf(`"0035g%013X","%t","%s","%s","%s@example.com","%s",`, w.Int64N(1<<52), w.IntN(10) == 0, first, last, strings.ToLower(first), w.optional(w.phone()))
+	w.printf(`"%d %s","%s","%05d","%s",`, 1+w.IntN(9999), w.pick(streets), w.pick(cities), w.IntN(1e5), w.optional(w.money()))
+	w.printf("%q,%q\r", w.moment("2006-01-02T15:04:05.000Z"), w.optional(w.words(english, 5)))
+}
+
+// optional leaves one text in three out.
+func (w *writer) optional(text string) string { return w.pick([]string{text, text, ""}) }
+
+func (w *writer) phone() string {
+	return fmt.Sprintf("(%d) %03d-%04d", 200+w.IntN(800), w.IntN(1000), w.IntN(10_000))
+}
+
+func payment(w *writer) {
+	w.printf("%d,%s,%s,%.1f%%,+1 %s", w.row, w.dollars("%s"), w.dollars(w.pick([]string{"%s", "%s", "(%s)"})), 100*w.Float64(), w.phone())
+}
+
+// dollars returns an amount in a frame, with quotes if it has thousands.
+func (w *writer) dollars(frame string) string {
+	if w.IntN(3) > 0 {
+		return fmt.Sprintf(frame, "$"+w.money())
+	}
+	return strconv.Quote(fmt.Sprintf(frame, fmt.Sprintf("$%d,%03d.%02d", 1+w.IntN(99), w.IntN(1000), w.IntN(100))))
+}
+
 func wideHeader() string {
 	names := make([]string, wide)
 	for i := range names {

@@ -63,6 +63,8 @@ var shapes = []shape{
 
 	table("CSV of UUIDs, addresses and US dates", "requests.csv", "id,trace,address,at\n", request, "csv"),
 	table("CSV of 17-digit floats", "floats.csv", "id,x,y,z\n", measurement, "csv"),
+	table("CSV of contacts, every field quoted", "contacts.csv", contactHeader, contact, "csv"),
+	table("CSV of amounts and phone numbers", "amounts.csv", "id,price,balance,rate,phone\n", payment, "csv"),
 	table("CSV, 1,000 columns", "wide.csv", wideHeader(), wideRow, "csv"),
 	{
 		title: "Quoted CSV in Windows-1252", file: "windows-1252.csv", from: quoted, convert: windows1252,
