@@ -2,7 +2,7 @@ package spelling
 
 import "slices"
 
-// Vocabulary lists every text with letters that may be a piece of a number, an amount or a moment.
+// Vocabulary lists the units, names and literal texts that may be a piece of a number, an amount or a moment.
 func Vocabulary() []string {
 	const exponent = "e"
 	texts := slices.Concat(units, []string{exponent, string(Credit), string(Debit)})
