@@ -65,6 +65,22 @@ var exports = map[string][]step{
 			rows:  "BYTES=5 DAY=2031-03-14⏎BYTES=6 DAY=2031-03-15⏎DAY=2031-03-16 STATUS=200",
 		},
 	},
+	"percentages that lose their sign": {
+		{files: arrive("id,p\n1,12.5%\n")},
+		{archive: true, files: arrive("id,p\n2,0.125\n"), stops: says("lack the sign", `type = "NUMBER(38,9)"`)},
+		{table: `"overrides": {"P": {"type": "NUMBER(38,9)"}}`, rows: "ID=1 P=12.5⏎ID=2 P=0.125"},
+	},
+	"an id that a spreadsheet has shortened": {
+		{files: arrive("id,n\n1234567890123456,1\n")},
+		{files: arrive("id,n\n1e+05,2\n"), rows: "ID=100000 N=2⏎ID=1234567890123456 N=1"},
+		{files: arrive("id,n\n1.23457E+15,3\n"), stops: says("line 2", "cut off", `type = "NUMBER(38,0)"`)},
+		{table: `"overrides": {"ID": {"type": "NUMBER(38,0)"}}`, rows: "ID=100000 N=2⏎ID=1234567890123456 N=1⏎ID=1234570000000000 N=3"},
+	},
+	"a server's error in place of records": {
+		{files: arrive(`{"id":1,"n":2}`)},
+		{files: arrive(`{"status":429}`), stops: says("none of the table's fields", "overrides")},
+		{table: `"overrides": {"STATUS": {"source": "status"}}`, rows: "ID=1 N=2⏎STATUS=429"},
+	},
 	"a byte that Windows-1252 lacks": {
 		{table: `"format": {"encoding": "iso-8859-1"}`, files: arrive("a,b\n\xe9\x81,1\n"), rows: "A=é\u0081 B=1"},
 	},

@@ -132,6 +132,12 @@ func (f fitter) fitText(fit *typeFit) *Misfit {
 	return nil
 }
 
+// hasShortenedIDs looks for the likes of 1.23457E+15 in delimited text.
+func (f fitter) hasShortenedIDs() bool {
+	const fewestDigits = 12 // from which Excel writes a number so
+	return f.has(evidence.Exponent) && !f.has(evidence.Respelled) && f.seen.Point.Whole.N >= fewestDigits
+}
+
 // refuseCodes refuses values that a cast would take, but that would have made the column
 // text had they been in its first files.
 func (f fitter) refuseCodes(fit *typeFit) *Misfit {
@@ -153,6 +159,9 @@ func (f fitter) refuseCodes(fit *typeFit) *Misfit {
 	case isWhole && f.hasDoubtfulSigns() && !f.known.AnyUnit:
 		return askToConfirm(evidence.Amount, "a code (digits in parentheses or beside a dash)")
 	case f.known.Lenient || t.Family == catalog.Varchar || t.Family.IsNested():
+	case isWhole && f.hasShortenedIDs():
+		return misfitAt(finding.LooksLikeCode, f.seen.First(evidence.Exponent), "a long number has an exponent, as when a spreadsheet has cut off an id's last digits").
+			advise("export it with all its digits, or if it is exact, "+f.confirmType(t), finding.Overrides)
 	case f.has(evidence.Quoted) && f.known.Unit == "":
 		return askToConfirm(evidence.Quoted, "a number or boolean written as a JSON string or a text cell")
 	case t.Family == catalog.Boolean && f.has(evidence.Flag|evidence.Bit):

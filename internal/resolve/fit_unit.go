@@ -24,7 +24,8 @@ func (d *draft) decideUnit() {
 		return
 	}
 	hasAmounts := d.seen != nil && (d.seen.Forms.Has(evidence.Amount) || len(d.seen.Units) > 0)
-	d.Reading.AnyUnit = d.override.Type != nil && (d.isNew || hasAmounts || d.Reading.AnyUnit)
+	needsLeeway := hasAmounts || d.Reading.Unit == spelling.Percent && hasBareFractions(d.seen)
+	d.Reading.AnyUnit = d.override.Type != nil && (d.isNew || needsLeeway || d.Reading.AnyUnit)
 	if d.isNew {
 		d.Reading.Unit = onlyUnit(d.seen)
 	}
@@ -72,6 +73,10 @@ func (f fitter) refuseUnits(t catalog.Type) *Misfit {
 	if !isNumeric(t) || f.known.AnyUnit {
 		return nil
 	}
+	if f.known.Unit == spelling.Percent && hasBareFractions(f.seen) {
+		return misfitAt(finding.WrongKind, f.seen.First(fractions), "the column is in %, but these numbers lack the sign, so 0.5 may stand for 50%").
+			advise("write them with the sign, or if they are percentages all the same, "+f.confirmType(t), finding.Overrides)
+	}
 	for _, unit := range f.seen.Units {
 		problem := fmt.Sprintf("a number is in %s, but the column is in %s", unit.Symbol, f.known.Unit)
 		switch {
@@ -90,6 +95,12 @@ func (f fitter) refuseUnits(t catalog.Type) *Misfit {
 			advise("if the units do not matter, load the numbers without them: "+f.confirmType(t), finding.Overrides).caught()
 	}
 	return nil
+}
+
+const fractions = evidence.PointDecimal | evidence.CommaDecimal | evidence.PointOrGroup | evidence.CommaOrGroup
+
+func hasBareFractions(seen *evidence.Node) bool {
+	return seen != nil && len(seen.Units) == 0 && seen.Forms.Has(fractions)
 }
 
 // refuseSides leaves it to the user whether CR or DR is negative.
