@@ -73,10 +73,10 @@ func (s Survey) CSVEnds(width int, ends Ends) string {
 	for i, path := range s.Paths {
 		starts.WriteString(when(catalog.Literal(s.Root+path), fmt.Sprint(ends.LastFrom[i])))
 	}
-	wanted := fmt.Sprintf("METADATA$FILE_ROW_NUMBER <= %d OR METADATA$FILE_ROW_NUMBER >= CASE METADATA$FILENAME%s END", ends.First, &starts)
+	wanted := []string{fmt.Sprintf("METADATA$FILE_ROW_NUMBER <= %d OR METADATA$FILE_ROW_NUMBER >= CASE METADATA$FILENAME%s END", ends.First, &starts)}
 	for i, rows := range ends.Between {
 		if len(rows) > 0 {
-			wanted += fmt.Sprintf(" OR METADATA$FILENAME = %s AND METADATA$FILE_ROW_NUMBER IN (%s)", catalog.Literal(s.Root+s.Paths[i]), numberList(rows))
+			wanted = append(wanted, fmt.Sprintf("METADATA$FILENAME = %s AND METADATA$FILE_ROW_NUMBER IN (%s)", catalog.Literal(s.Root+s.Paths[i]), numberList(rows)))
 		}
 	}
 	var isHeader []string
@@ -84,9 +84,9 @@ func (s Survey) CSVEnds(width int, ends Ends) string {
 		isHeader = append(isHeader, fmt.Sprintf("TRIM($%d) IN (%s)", i+1, prefixedLiterals("", names)))
 	}
 	if len(isHeader) > 0 {
-		wanted += " OR " + strings.Join(isHeader, " AND ")
+		wanted = append(wanted, strings.Join(isHeader, " AND "))
 	}
-	return s.records("ARRAY_CONSTRUCT("+positions(width)+") AS fields") + " AND (" + wanted + ")"
+	return s.records("ARRAY_CONSTRUCT("+positions(width)+") AS fields") + " AND (" + strings.Join(wanted, " OR ") + ")"
 }
 
 func numberList(numbers []int64) string {
