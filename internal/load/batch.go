@@ -16,7 +16,10 @@ import (
 
 // batch is the files of one COPY. They share a layout, and are all in place or all uploaded.
 type batch struct {
+	// layout lacks its Header and Bindings, which header and columns stand for.
 	layout  sqlgen.Layout
+	header  []int32
+	columns []boundColumn
 	inPlace bool
 	files   []*delivery
 }
@@ -24,12 +27,11 @@ type batch struct {
 // addToBatch makes as few batches as it safely can, in the order of the files.
 func (j *job) addToBatch(d *delivery, r reading) {
 	own := &batch{inPlace: d.inPlace != "", files: []*delivery{d}}
+	own.header, own.columns = j.parts.packHeader(r.conversion.Header), j.parts.packBindings(r.conversion.Bindings)
 	own.layout = sqlgen.Layout{
 		Dialect:  d.stagedDialect(),
 		NullIf:   j.Ref.Read.NullIf,
-		Header:   r.conversion.Header,
 		Keyed:    r.scan.Keys != nil,
-		Bindings: r.conversion.Bindings,
 		Labelled: d.joinable,
 		Strict:   own.inPlace, // its bad rows are still in it, and it may change after the check
 	}
@@ -37,7 +39,7 @@ func (j *job) addToBatch(d *delivery, r reading) {
 		own.layout.Files = []sqlgen.FilePath{{Name: d.fileName(), Fields: r.scan.PathFields}}
 	}
 	for _, b := range j.batches {
-		if b.admit(own) {
+		if b.admit(own, &j.parts) {
 			return
 		}
 	}
@@ -45,7 +47,7 @@ func (j *job) addToBatch(d *delivery, r reading) {
 }
 
 // admit adds another batch's files if one layout can read both.
-func (b *batch) admit(other *batch) bool {
+func (b *batch) admit(other *batch, parts *layoutParts) bool {
 	ours, theirs := b.layout, other.layout
 	mayNameFiles := b.inPlace || len(ours.Files) > 0
 	if ours.Labelled != theirs.Labelled {
@@ -54,37 +56,26 @@ func (b *batch) admit(other *batch) bool {
 	if b.inPlace != other.inPlace || mayNameFiles && len(b.files) >= sqlgen.MaxCopyFiles {
 		return false
 	}
-	if ours.Dialect != theirs.Dialect || ours.Keyed != theirs.Keyed || !slices.Equal(ours.Header, theirs.Header) {
+	if ours.Dialect != theirs.Dialect || ours.Keyed != theirs.Keyed || !slices.Equal(b.header, other.header) {
 		return false
 	}
 	changed := map[int]resolve.Binding{}
-	for i := range ours.Bindings {
-		if areAlike(&ours.Bindings[i], &theirs.Bindings[i]) {
+	for i := range b.columns {
+		if b.columns[i] == other.columns[i] {
 			continue
 		}
 		var shared bool
-		if changed[i], shared = share(ours.Bindings[i], theirs.Bindings[i], ours.Dialect.Type); !shared {
+		changed[i], shared = share(parts.binding(i, b.columns[i]), parts.binding(i, other.columns[i]), ours.Dialect.Type)
+		if !shared {
 			return false
 		}
 	}
 	for i, binding := range changed {
-		b.layout.Bindings[i] = binding
+		b.columns[i] = parts.packBinding(i, &binding)
 	}
 	b.files = append(b.files, other.files...)
 	b.layout.Files = append(b.layout.Files, theirs.Files...)
 	return true
-}
-
-// areAlike reports whether two files' values for a column are read in just the same way.
-func areAlike(a, b *resolve.Binding) bool {
-	return a.HasValues && b.HasValues && haveOneSource(a, b) && a.Reading.Equal(b.Reading)
-}
-
-func haveOneSource(a, b *resolve.Binding) bool {
-	if a.Position != b.Position || a.TakesDefault != b.TakesDefault {
-		return false
-	}
-	return slices.Equal(a.Source, b.Source) && (a.FromPath == nil) == (b.FromPath == nil)
 }
 
 // share returns a binding that reads the values of both a and b as they would be read alone.
@@ -93,7 +84,7 @@ func share(a, b resolve.Binding, fileType evidence.FileType) (resolve.Binding, b
 	if !a.HasValues {
 		a, b = b, a
 	}
-	if !haveOneSource(&a, &b) {
+	if a.Position != b.Position || !haveOneSource(&a, &b) {
 		return a, false
 	}
 	x, y := a.Reading, b.Reading
@@ -117,13 +108,14 @@ func share(a, b resolve.Binding, fileType evidence.FileType) (resolve.Binding, b
 // copyOf returns a batch's statement.
 func (j *job) copyOf(b *batch) sqlgen.Copy {
 	statement := sqlgen.Copy{Table: j.Ref.Table, Stage: *j.Ref.Stage, Layout: b.layout, OnError: string(j.OnError)}
+	statement.Layout.Header, statement.Layout.Bindings = j.parts.header(b.header), j.parts.bindings(b.columns)
 	// Only CSV in place still has bad rows for Snowflake to skip.
 	if j.OnError != contract.Abort && (!b.inPlace || b.layout.Dialect.Type != evidence.CSV) {
 		statement.OnError = string(contract.SkipFile)
 	}
 	if j.Mode == Merge {
 		statement.Table = j.merge().Incoming()
-		statement.Layout.Bindings = slices.Concat(b.layout.Bindings, incomingBindings)
+		statement.Layout.Bindings = append(statement.Layout.Bindings, incomingBindings...)
 	}
 	if !b.inPlace {
 		statement.Uploads = j.uploadsOf(b)

@@ -69,6 +69,7 @@ type job struct {
 	moves      []*arrival
 	deliveries []*delivery
 	batches    []*batch
+	parts      layoutParts
 	// filesApart forbids small files to share parcels.
 	filesApart bool
 
