@@ -83,7 +83,7 @@ func (e *Expected) admitsCSV(file *File) bool {
 	if d.SkipLines > 0 && width != e.Width {
 		return false // its titles may be rows of the table's width
 	}
-	known := make(map[string]bool, width)
+	known := map[string]bool{}
 	for _, field := range file.Records.Fields {
 		if field.Key.Unnamed() {
 			continue
@@ -92,7 +92,9 @@ func (e *Expected) admitsCSV(file *File) bool {
 		if !e.Names[name] {
 			return false
 		}
-		known[name] = true
+		if len(known) < 2 { // which is all that counts
+			known[name] = true
+		}
 	}
 	return len(known) > 1 || len(known) == len(e.Names) && d.Delimiter == e.Delimiter
 }

@@ -10,9 +10,28 @@ const fieldsWorthAnIndex = 32
 
 // fieldIndex holds the places of a node's fields.
 type fieldIndex struct {
-	places map[Key]int
+	// byName has the keys without an Nth, since a map of strings is much the faster.
+	byName map[string]int
+	byKey  map[Key]int
 	// shared means that other nodes use it too, so it must be copied to be changed.
 	shared bool
+}
+
+func (x *fieldIndex) set(key Key, place int) {
+	if key.Nth == 0 {
+		x.byName[key.Name] = place
+	} else {
+		x.byKey[key] = place
+	}
+}
+
+func (x *fieldIndex) find(key Key) (place int, found bool) {
+	if key.Nth == 0 {
+		place, found = x.byName[key.Name]
+	} else {
+		place, found = x.byKey[key]
+	}
+	return place, found
 }
 
 // indexOf returns nil for a few keys.
@@ -20,9 +39,9 @@ func indexOf(keys []Key) *fieldIndex {
 	if len(keys) <= fieldsWorthAnIndex {
 		return nil
 	}
-	index := &fieldIndex{places: make(map[Key]int, len(keys))}
+	index := &fieldIndex{byName: make(map[string]int, len(keys)), byKey: map[Key]int{}}
 	for place, key := range keys {
-		index.places[key] = place
+		index.set(key, place)
 	}
 	return index
 }
@@ -57,7 +76,7 @@ func (n *Node) Place(key Key) int {
 		return -1
 	}
 	if n.index != nil {
-		if place, found := n.index.places[key]; found {
+		if place, found := n.index.find(key); found {
 			return place
 		}
 		return -1
@@ -70,6 +89,14 @@ func (n *Node) Place(key Key) int {
 	return -1
 }
 
+// PlaceNear is Place for a field that is likely at a place, as it is in files of one feed.
+func (n *Node) PlaceNear(likely int, key Key) int {
+	if likely < len(n.Fields) && n.Fields[likely].Key == key {
+		return likely
+	}
+	return n.Place(key)
+}
+
 // Lookup returns the field with that key, or nil.
 func (n *Node) Lookup(key Key) *Node {
 	if place := n.Place(key); place >= 0 {
@@ -78,12 +105,12 @@ func (n *Node) Lookup(key Key) *Node {
 	return nil
 }
 
-// lookupAt is Lookup for a field that is likely at a place, as it is in files of one feed.
+// lookupAt is Lookup for a field that is likely at a place.
 func (n *Node) lookupAt(likely int, key Key) *Node {
-	if likely < len(n.Fields) && n.Fields[likely].Key == key {
-		return n.Fields[likely]
+	if place := n.PlaceNear(likely, key); place >= 0 {
+		return n.Fields[place]
 	}
-	return n.Lookup(key)
+	return nil
 }
 
 // fieldAt is Field for one that is likely at a place.
@@ -108,9 +135,9 @@ func (n *Node) AddField(key Key) *Node {
 		return field
 	}
 	if n.index.shared {
-		n.index = &fieldIndex{places: maps.Clone(n.index.places)}
+		n.index = &fieldIndex{byName: maps.Clone(n.index.byName), byKey: maps.Clone(n.index.byKey)}
 	}
-	n.index.places[key] = len(n.Fields) - 1
+	n.index.set(key, len(n.Fields)-1)
 	return field
 }
 

@@ -79,13 +79,14 @@ func (n *Names) alike(key Key) []Key {
 // Presence holds, for each top-level field, the set of a sample's files that have it.
 type Presence map[Key]*big.Int
 
-func (p Presence) note(key Key, file int) {
+func (p Presence) note(key Key, file int) (isNew bool) {
 	files := p[key]
-	if files == nil {
+	if isNew = files == nil; isNew {
 		files = new(big.Int)
 		p[key] = files
 	}
 	files.SetBit(files, file, 1)
+	return isNew
 }
 
 // Together reports whether some file is known to have both fields.

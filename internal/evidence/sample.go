@@ -106,6 +106,18 @@ func (s *Sample) sharedHeader(records *Node) []Key {
 	return header
 }
 
+// ForgetInnerHeader may follow each Add. Of a run of files in one dialect it leaves only the first and
+// the last their headers, which are all that a contract may take.
+func (s *Sample) ForgetInnerHeader() {
+	if len(s.Files) < 3 {
+		return
+	}
+	run := s.Files[len(s.Files)-3:]
+	if run[0].Dialect == run[1].Dialect && run[1].Dialect == run[2].Dialect {
+		run[1].Header = nil
+	}
+}
+
 // underKnownNames returns a CSV file's records with its header respelled.
 func (s *Sample) underKnownNames(file *File) *Node {
 	records := s.names.Respell(file.Records)
@@ -125,9 +137,10 @@ func (s *Sample) notePresence(records *Node) {
 	}
 	s.lastKeys = records.FieldKeys()
 	for _, key := range s.lastKeys {
-		s.Records.Field(key) // a header without rows still names columns
-		s.names.add(key)
-		s.Presence.note(key, s.layouts)
+		if isNew := s.Presence.note(key, s.layouts); isNew {
+			s.Records.Field(key) // a header without rows still names columns
+			s.names.add(key)
+		}
 	}
 	s.layouts++
 }
@@ -137,12 +150,20 @@ func (n *Node) markMissing(other *Node, mark Forms, otherFile, ownFile string) {
 	if n.Forms.Has(Map) || other.Forms.Has(Map) {
 		return
 	}
+	shared := 0
 	for i, field := range n.Fields {
-		if counterpart := other.lookupAt(i, field.Key); counterpart == nil {
+		counterpart := other.lookupAt(i, field.Key)
+		if counterpart == nil {
 			field.MarkAt(mark, finding.Position{File: otherFile})
-		} else if len(field.Fields)+len(counterpart.Fields) > 0 {
+			continue
+		}
+		shared++
+		if len(field.Fields)+len(counterpart.Fields) > 0 {
 			field.markMissing(counterpart, Absent, otherFile, ownFile)
 		}
+	}
+	if shared == len(other.Fields) {
+		return
 	}
 	for i, field := range other.Fields {
 		if n.lookupAt(i, field.Key) == nil {

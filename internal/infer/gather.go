@@ -132,6 +132,9 @@ func (g *gathering) merge(ctx context.Context, expected *evidence.Expected, vote
 			votes.count(file)
 			err = sample.Add(file)
 			scanned.release()
+			if !g.Table.InPlace { // files that are read in place must agree in their headers
+				sample.ForgetInnerHeader()
+			}
 		}
 		if err != nil {
 			return nil, err

@@ -48,7 +48,7 @@ func (j *job) addToBatch(d *delivery, r reading) {
 
 // admit adds another batch's files if one layout can read both.
 func (b *batch) admit(other *batch, parts *layoutParts) bool {
-	ours, theirs := b.layout, other.layout
+	ours, theirs := &b.layout, &other.layout
 	mayNameFiles := b.inPlace || len(ours.Files) > 0
 	if ours.Labelled != theirs.Labelled {
 		return false
@@ -56,7 +56,7 @@ func (b *batch) admit(other *batch, parts *layoutParts) bool {
 	if b.inPlace != other.inPlace || mayNameFiles && len(b.files) >= sqlgen.MaxCopyFiles {
 		return false
 	}
-	if ours.Dialect != theirs.Dialect || ours.Keyed != theirs.Keyed || !slices.Equal(b.header, other.header) {
+	if !slices.Equal(b.header, other.header) || ours.Dialect != theirs.Dialect || ours.Keyed != theirs.Keyed {
 		return false
 	}
 	changed := map[int]resolve.Binding{}

@@ -22,6 +22,8 @@ type fields struct {
 	// presence tells a sample's files apart.
 	presence  evidence.Presence
 	isOneFile bool
+	// haveColumns means that areColumnsOf is already known to hold.
+	haveColumns bool
 }
 
 func fieldsOf(sample *evidence.Sample) fields {

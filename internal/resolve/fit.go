@@ -80,7 +80,8 @@ func Fit(c contract.Contract, file *evidence.File) (Conversion, []Misfit) {
 		records: file.Records, keys: file.Keys, path: file.PathEvidence(), pathFields: file.PathFields,
 		fileType: file.Dialect.Type, hasRows: file.Rows > 0, isOneFile: true, nullsUncounted: file.NullsUncounted,
 	}
-	if f.fileType == evidence.CSV && !f.areInOrderOf(c) {
+	f.haveColumns = f.areColumnsOf(c)
+	if f.fileType == evidence.CSV && !f.haveColumns {
 		f.records = evidence.NewNames(c.Fields()).Respell(file.Records)
 	}
 	conversion, misfits := f.fit(c)

@@ -40,22 +40,26 @@ func (f fields) unplaced(c contract.Contract) []Misfit {
 	return append(misfits, f.withoutColumn(c)...)
 }
 
-// areInOrderOf reports whether each field has a column, in the same order. It spares the usual file every search by name.
-func (f fields) areInOrderOf(c contract.Contract) bool {
-	rest := f.records.Fields
-	for i := 0; i < len(c.Columns) && len(rest) > 0; i++ {
-		if key, isTopLevel := topLevelKey(&c.Columns[i]); isTopLevel && key == rest[0].Key {
-			rest = rest[1:]
+// areColumnsOf reports whether each field is the source of a column. It spares the usual file every search for other names.
+func (f fields) areColumnsOf(c contract.Contract) bool {
+	isSource, next := make([]bool, len(f.records.Fields)), 0
+	for i := range c.Columns {
+		key, isTopLevel := topLevelKey(&c.Columns[i])
+		if !isTopLevel {
+			continue
+		}
+		if place := f.records.PlaceNear(next, key); place >= 0 {
+			isSource[place], next = true, place+1
 		}
 	}
 	hasUnnamed := f.records.Forms.Has(evidence.DataKeys | evidence.Map)
-	return len(rest) == 0 && len(f.records.Fields) > 0 && !hasUnnamed
+	return len(isSource) > 0 && !slices.Contains(isSource, false) && !hasUnnamed
 }
 
 // withoutColumn names the fields that have no column, unless they may be data: the keys of
 // a map, or the cells of a first row.
 func (f fields) withoutColumn(c contract.Contract) []Misfit {
-	if f.areInOrderOf(c) {
+	if f.haveColumns || f.areColumnsOf(c) {
 		return nil
 	}
 	named, data := f.unheld(heldFields(c.Columns, c.Dropped), newExclusions(c.Exclude))

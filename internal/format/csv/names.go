@@ -61,14 +61,14 @@ func (n *names) newOutline() evidence.Outline {
 	return evidence.NewOutline(keys)
 }
 
-func (n *names) listLoose() (loose []string) {
+func (n *names) listLoose() []string {
+	loose, listed := make([]string, 0, len(n.cells)), make(map[string]bool, len(n.cells))
 	for _, cell := range n.cells {
-		if name, ok := looseName([]byte(cell)); ok {
-			loose = append(loose, name)
+		if name, ok := looseName([]byte(cell)); ok && !listed[name] {
+			loose, listed[name] = append(loose, name), true
 		}
 	}
-	slices.Sort(loose)
-	return slices.Compact(loose)
+	return loose
 }
 
 func looseName(text []byte) (loose string, couldBeName bool) {
