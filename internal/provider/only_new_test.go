@@ -9,46 +9,12 @@ import (
 	"io"
 	"maps"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
-	"path"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"terraform-provider-inferred/internal/acctest"
 )
-
-// watchFetches puts a proxy in front of the sandbox's buckets. It returns what gives the
-// bytes of each object that the CLI has fetched since it was last asked.
-func watchFetches(t *testing.T, h *acctest.Harness, cli *acctest.CLI) func() map[string]int64 {
-	endpoint, err := url.Parse(h.Getenv("AWS_ENDPOINT_URL"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var mu sync.Mutex
-	fetched := map[string]int64{}
-	count := func(r *http.Response) error {
-		mu.Lock()
-		defer mu.Unlock()
-		if name := path.Base(r.Request.URL.Path); r.Request.Method == http.MethodGet && path.Ext(name) != "" {
-			fetched[name] += r.ContentLength
-		}
-		return nil
-	}
-	proxy := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(endpoint) }, ModifyResponse: count})
-	t.Cleanup(proxy.Close)
-	cli.Env = append(cli.Env, "AWS_ENDPOINT_URL="+proxy.URL)
-	return func() map[string]int64 {
-		mu.Lock()
-		defer mu.Unlock()
-		defer clear(fetched)
-		return maps.Clone(fetched)
-	}
-}
 
 func wantFetched(t *testing.T, fetched map[string]int64, want ...string) {
 	t.Helper()
@@ -89,7 +55,7 @@ func TestAccAPlanReadsOnlyNewFiles(t *testing.T) {
 			}
 			h.Exec("CREATE STAGE {schema}.FEED URL = '" + bucket + "'")
 			cli := h.CLI(config)
-			fetched := watchFetches(t, h, cli)
+			fetched := cli.WatchFetches()
 			cli.Expect(0, "apply", "-auto-approve")
 			read := func() string { return strings.Join(slices.AppendSeq(h.NewStatements(), maps.Keys(fetched())), "\n") }
 			if first := read(); !strings.Contains(first, "old7.csv") {
@@ -146,7 +112,7 @@ func TestAccAnApplyFetchesAnObjectOnceInEachProcess(t *testing.T) {
 	h := acctest.New(t)
 	h.SandboxOnly()
 	cli := h.CLI(tableAndLoad(bucket, "{}"))
-	fetched := watchFetches(t, h, cli)
+	fetched := cli.WatchFetches()
 	for day := range uint64(2) {
 		objects := map[string][]byte{
 			fmt.Sprint(day, "-plain.csv"):    []byte(noisyRows(day, rows)),
@@ -180,7 +146,7 @@ func TestAccAPlanOpensOnlyNewArchives(t *testing.T) {
 	h.PutObject(bucket+"1.zip", zipOf(t, "id,note\n1,a\n"))
 	h.PutObject(bucket+"2.zip", zipOf(t, "id,note\n2,b\n"))
 	cli := h.CLI(tableAndLoad(bucket, "{}"))
-	fetched := watchFetches(t, h, cli)
+	fetched := cli.WatchFetches()
 	cli.Expect(0, "apply", "-auto-approve")
 	wantFetched(t, fetched(), "1.zip", "2.zip")
 
@@ -208,7 +174,7 @@ func TestAccAPlanDoesNotReadWhatIsSetAside(t *testing.T) {
 			h.SandboxOnly()
 			h.PutObject(bucket+"1.csv", []byte("id,note\n1,a\n"))
 			cli := h.CLI(tableAndLoad(bucket, "{}\n  on_error = \""+onError+"\""))
-			fetched := watchFetches(t, h, cli)
+			fetched := cli.WatchFetches()
 			cli.Expect(0, "apply", "-auto-approve")
 			h.PutObject(bucket+"misfit.csv", []byte("id,note\ntwo,b\n"))
 			h.PutObject(bucket+"damaged.zip", []byte("PK\x03\x04 cut off"))
