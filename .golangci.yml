@@ -65,7 +65,7 @@ linters:
             - { pkg: github.com/hashicorp/terraform-plugin-sdk, desc: use the plugin framework and terraform-plugin-testing }
         pure:
           files:
-            - "**/internal/{catalog,finding,spelling,evidence,contract,resolve,diff,view,sqlgen}/*.go"
+            - "**/internal/{catalog,compact,finding,spelling,evidence,contract,resolve,diff,view,sqlgen}/*.go"
             - "!**/internal/sandbox/**"
             - "!$test"
           deny:

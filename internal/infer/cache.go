@@ -100,10 +100,11 @@ func (c *cache) keep(file source.File, q question, result Scanned) (kept bool) {
 	return true
 }
 
-// roomFor is less for a local file that is smaller than its evidence, and so costs little to read again.
+// roomFor is less for a file that is smaller than its evidence, and so costs little to read
+// again: its bytes are on disk, or have been kept there. One in a stage may cost a query.
 func roomFor(file source.File, nodes int) int {
 	const bytesPerNode = 500
-	if _, isLocal := file.LocalPath(); isLocal && file.Size < int64(nodes)*bytesPerNode {
+	if _, staged := file.Staged(); !staged && file.Size < int64(nodes)*bytesPerNode {
 		return cachedNodes / 4
 	}
 	return cachedNodes

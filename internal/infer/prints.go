@@ -3,7 +3,6 @@ package infer
 import (
 	"context"
 	"encoding/binary"
-	"encoding/json"
 	"fmt"
 	"io"
 	"maps"
@@ -14,6 +13,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/errgroup"
 
+	"terraform-provider-inferred/internal/compact"
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/source"
 )
@@ -29,21 +29,20 @@ func newPrint(hash uint64) Print { return Print(hash >> 16) }
 // Prints is a set of prints, which state keeps in about five bytes each.
 type Prints map[Print]bool
 
-// MarshalJSON writes the gaps between the sorted prints, which are shorter than the prints.
-func (p Prints) MarshalJSON() ([]byte, error) {
+// MarshalText writes the gaps between the sorted prints, which are shorter than the prints.
+func (p Prints) MarshalText() ([]byte, error) {
 	var packed []byte
 	var last Print
 	for _, next := range slices.Sorted(maps.Keys(p)) {
 		packed = binary.AppendUvarint(packed, uint64(next-last))
 		last = next
 	}
-	return json.Marshal(packed)
+	return compact.Encode(packed), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (p *Prints) UnmarshalJSON(text []byte) error {
-	var packed []byte
-	err := json.Unmarshal(text, &packed)
+// UnmarshalText reads what MarshalText wrote.
+func (p *Prints) UnmarshalText(text []byte) error {
+	packed, err := compact.Decode(text)
 	*p = make(Prints, len(packed)/5)
 	var last Print
 	for len(packed) > 0 {

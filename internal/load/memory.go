@@ -1,7 +1,7 @@
 package load
 
 import (
-	"encoding/base64"
+	"bytes"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"terraform-provider-inferred/internal/catalog"
+	"terraform-provider-inferred/internal/compact"
 	"terraform-provider-inferred/internal/source"
 	"terraform-provider-inferred/internal/sqlgen"
 )
@@ -199,39 +200,56 @@ func (p *packedEntry) lengths() []*int64 {
 	return []*int64{&p.length}
 }
 
-// MarshalText implements encoding.TextMarshaler.
+// MarshalText writes the flags once for each run of entries that share them.
 func (entries packedEntries) MarshalText() ([]byte, error) {
 	var data []byte
-	for _, p := range entries {
-		data = binary.AppendUvarint(data, uint64(p.flags))
-		for _, part := range p.fixedParts() {
-			data = append(data, part...)
+	for len(entries) > 0 {
+		run := 1
+		for run < len(entries) && entries[run].flags == entries[0].flags {
+			run++
 		}
-		for _, length := range p.lengths() {
-			data = binary.AppendUvarint(data, uint64(*length))
+		data = binary.AppendUvarint(data, uint64(entries[0].flags))
+		data = binary.AppendUvarint(data, uint64(run))
+		for _, p := range entries[:run] {
+			for _, part := range p.fixedParts() {
+				data = append(data, part...)
+			}
+			for _, length := range p.lengths() {
+				data = binary.AppendUvarint(data, uint64(*length))
+			}
 		}
+		entries = entries[run:]
 	}
-	return base64.RawStdEncoding.AppendEncode(nil, data), nil
+	return compact.Encode(data), nil
 }
 
-// UnmarshalText implements encoding.TextUnmarshaler.
+// UnmarshalText reads what MarshalText wrote.
 func (entries *packedEntries) UnmarshalText(text []byte) error {
-	data, err := base64.RawStdEncoding.AppendDecode(nil, text)
-	if err != nil {
+	data, err := compact.Decode(text)
+	stored := bytes.NewReader(data)
+	for err == nil && stored.Len() > 0 {
+		err = entries.readRun(stored)
+	}
+	return err
+}
+
+func (entries *packedEntries) readRun(stored *bytes.Reader) error {
+	shared, flagsErr := binary.ReadUvarint(stored)
+	run, err := binary.ReadUvarint(stored)
+	if err := errors.Join(flagsErr, err); err != nil {
 		return err
 	}
-	for len(data) > 0 {
-		stored, size := binary.Uvarint(data)
-		p := packedEntry{flags: flags(stored)}
-		data = data[max(size, 0):]
+	for range run {
+		p := packedEntry{flags: flags(shared)}
 		for _, part := range p.fixedParts() {
-			data = data[copy(part, data):]
+			_, _ = stored.Read(part) // if it is cut off, so is the length
 		}
 		for _, length := range p.lengths() {
-			if stored, size = binary.Uvarint(data); size <= 0 {
-				return errors.New("the list of files is cut off")
+			number, err := binary.ReadUvarint(stored)
+			if err != nil {
+				return err
 			}
-			*length, data = int64(stored), data[size:]
+			*length = int64(number)
 		}
 		*entries = append(*entries, p)
 	}

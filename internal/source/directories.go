@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/zeebo/xxh3"
+
+	"terraform-provider-inferred/internal/compact"
 )
 
 // Directories says what remote zip archives hold, by a hash of each one's name and version and
@@ -28,20 +30,20 @@ type listedMember struct {
 	Version string `json:"version"`
 }
 
-// MarshalJSON compresses the directories, whose names are much alike.
-func (d Directories) MarshalJSON() ([]byte, error) {
+// MarshalText compresses the directories, whose names are much alike.
+func (d Directories) MarshalText() ([]byte, error) {
 	var packed bytes.Buffer
 	w, _ := flate.NewWriter(&packed, flate.DefaultCompression) // fails only for a bad level
 	if err := errors.Join(json.NewEncoder(w).Encode(map[uint64]directory(d)), w.Close()); err != nil {
 		return nil, err
 	}
-	return json.Marshal(packed.Bytes())
+	return compact.Encode(packed.Bytes()), nil
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote.
-func (d *Directories) UnmarshalJSON(text []byte) error {
-	var packed []byte
-	if err := json.Unmarshal(text, &packed); err != nil {
+// UnmarshalText reads what MarshalText wrote.
+func (d *Directories) UnmarshalText(text []byte) error {
+	packed, err := compact.Decode(text)
+	if err != nil {
 		return err
 	}
 	return json.NewDecoder(flate.NewReader(bytes.NewReader(packed))).Decode((*map[uint64]directory)(d))
