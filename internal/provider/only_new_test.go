@@ -71,12 +71,14 @@ func TestAccAPlanReadsOnlyNewFiles(t *testing.T) {
 	}
 }
 
+const noisyRowCount = 30_000
+
 // noisyRows returns a CSV file that compresses poorly.
-func noisyRows(seed uint64, rows int) string {
+func noisyRows(seed uint64) string {
 	var text strings.Builder
 	random := rand.New(rand.NewPCG(seed, 0))
 	text.WriteString("id,note\n")
-	for row := range rows {
+	for row := range noisyRowCount {
 		fmt.Fprintf(&text, "%d,n%x%x\n", row, random.Uint64(), random.Uint64())
 	}
 	return text.String()
@@ -107,7 +109,7 @@ func zipOf(t *testing.T, content string) []byte {
 
 func TestAccAnApplyFetchesAnObjectOnceInEachProcess(t *testing.T) {
 	t.Parallel()
-	const bucket, rows = "s3://large/feed/", 30_000
+	const bucket = "s3://large/feed/"
 	const processes = 2 // one plans, and one applies
 	h := acctest.New(t)
 	h.SandboxOnly()
@@ -115,10 +117,10 @@ func TestAccAnApplyFetchesAnObjectOnceInEachProcess(t *testing.T) {
 	fetched := cli.WatchFetches()
 	for day := range uint64(2) {
 		objects := map[string][]byte{
-			fmt.Sprint(day, "-plain.csv"):    []byte(noisyRows(day, rows)),
-			fmt.Sprint(day, "-titled.csv"):   []byte("Daily report\n\n" + noisyRows(10+day, rows)),
-			fmt.Sprint(day, "-small.csv.gz"): gzipOf(t, noisyRows(20+day, rows)),
-			fmt.Sprint(day, "-packed.zip"):   zipOf(t, noisyRows(30+day, rows)),
+			fmt.Sprint(day, "-plain.csv"):    []byte(noisyRows(day)),
+			fmt.Sprint(day, "-titled.csv"):   []byte("Daily report\n\n" + noisyRows(10+day)),
+			fmt.Sprint(day, "-small.csv.gz"): gzipOf(t, noisyRows(20+day)),
+			fmt.Sprint(day, "-packed.zip"):   zipOf(t, noisyRows(30+day)),
 		}
 		for name, content := range objects {
 			h.PutObject(bucket+name, content)
@@ -133,7 +135,7 @@ func TestAccAnApplyFetchesAnObjectOnceInEachProcess(t *testing.T) {
 			}
 		}
 	}
-	if got := h.Count("T"); got != 8*rows {
+	if got := h.Count("T"); got != 8*noisyRowCount {
 		t.Errorf("the table has %d rows", got)
 	}
 }
