@@ -164,7 +164,7 @@ func (a *audit) judge(cells []field, fits bool, fault fault, setApart bool) (_ v
 	v := plainRow
 	switch {
 	case a.allIsData:
-	case a.isSecondHeader(cells, l, setApart):
+	case a.isOtherHeader(cells), a.isSecondHeader(cells, l, setApart):
 		v, firm = secondHeader, true
 	default:
 		v, firm = a.judgeTotals(cells, l)
@@ -201,9 +201,8 @@ func (a *audit) isSecondHeader(cells []field, l look, setApart bool) bool {
 	for _, cell := range cells {
 		names[evidence.Loose(string(cell.text))] = true
 	}
-	isReordered := len(a.names) > 0 && !slices.ContainsFunc(a.names, func(name field) bool { return !names[evidence.Loose(string(name.text))] })
 	hadWords := slices.ContainsFunc(a.columns, func(c tally) bool { return c.isTyped() && c.words > 0 })
-	return setApart || isReordered || l.typed > 1 && len(names) == len(cells) && !hadWords && a.rows > 1
+	return setApart || a.hasEveryName(cells) || l.typed > 1 && len(names) == len(cells) && !hadWords && a.rows > 1
 }
 
 // isNote recognises a remark that is padded to the table's width.

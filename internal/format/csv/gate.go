@@ -2,6 +2,8 @@ package csv
 
 import (
 	"bytes"
+	"math"
+	"slices"
 
 	"terraform-provider-inferred/internal/evidence"
 )
@@ -9,26 +11,55 @@ import (
 // gate picks out, by their first bytes, the few rows that may be blank or strays.
 type gate struct {
 	filler     [256]bool // what may come before a row's first text
+	endsName   [256]bool
 	passes     [256]bool // what starts only rows of data
-	name       []byte    // how the header's first text starts
 	directives bool
+
+	// A header that comes again, in any order, starts with one of names. They are filed by
+	// their first letter, as is a bit for the second.
+	names         [letters][][]byte
+	secondLetters [letters]uint32
 }
 
-func newGate(s syntax, header []byte) (g gate) {
+const (
+	// letters is a modulus that ignores letter case.
+	letters = 32
+	// watchedNames keeps the gate quick for a wide table.
+	watchedNames = 64
+)
+
+func newGate(s syntax, names []field) (g gate) {
 	for _, c := range append([]byte(s.delimiter), ' ', '\t', endOfFileMark, s.quote) {
 		g.filler[c] = true
 	}
-	g.directives = s.log == evidence.DirectiveLog
-	header = g.firstText(header)
-	end := 0
-	for end < len(header) && !g.filler[header[end]] && !isLineEnd(header[end]) {
-		end++
+	for _, c := range []byte{s.delimiter[0], s.quote, s.escape, '\t', '\r', '\n'} {
+		g.endsName[c] = true
 	}
-	g.name = header[:end]
 	for _, c := range []byte("0123456789") {
-		g.passes[c] = !g.filler[c] && (end == 0 || c != g.name[0])
+		g.passes[c] = !g.filler[c]
+	}
+	g.directives = s.log == evidence.DirectiveLog
+	for _, name := range names[:min(len(names), watchedNames)] {
+		g.watch(g.firstText(name.text))
 	}
 	return g
+}
+
+// watch keeps as much of a name as a file has without quoting.
+func (g *gate) watch(name []byte) {
+	if end := slices.IndexFunc(name, func(c byte) bool { return g.endsName[c] }); end >= 0 {
+		name = name[:end]
+	}
+	if name = bytes.TrimRight(name, " "); len(name) == 0 {
+		return
+	}
+	first, second := name[0]%letters, uint32(math.MaxUint32)
+	if len(name) > 1 {
+		second = 1 << (name[1] % letters)
+	}
+	g.names[first] = append(g.names[first], name)
+	g.secondLetters[first] |= second
+	g.passes[name[0]] = false
 }
 
 func (g *gate) firstText(row []byte) []byte {
@@ -47,7 +78,27 @@ func (g *gate) looksCloser(row []byte) bool {
 	if row = g.firstText(row); len(row) == 0 || isLineEnd(row[0]) || row[0] == '#' && g.directives {
 		return true
 	}
-	return len(row) >= 3 && strayStarts[startHash(row)] || len(g.name) > 0 && row[0] == g.name[0] && bytes.HasPrefix(row, g.name)
+	if len(row) < 3 || strayStarts[startHash(row)] {
+		return true
+	}
+	return g.secondLetters[row[0]%letters]&(1<<(row[1]%letters)) != 0 && g.startsWithName(row)
+}
+
+// startsWithName is given a row from its first text on.
+func (g *gate) startsWithName(row []byte) bool {
+	if len(row) == 0 {
+		return false
+	}
+	for _, name := range g.names[row[0]%letters] {
+		if len(row) < len(name) || !bytes.EqualFold(row[:len(name)], name) {
+			continue
+		}
+		rest := row[len(name):]
+		if unpadded := bytes.TrimLeft(rest, " "); len(unpadded) == 0 || g.endsName[unpadded[0]] || g.endsName[rest[0]] {
+			return true
+		}
+	}
+	return false
 }
 
 // startHash covers three bytes in any letter case. It keeps digits apart from letters, so

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
@@ -135,7 +136,7 @@ func (t *table) next(r *reader) (role, fault) {
 	return misfitRow, noFault
 }
 
-// isHeader reports whether a row has the table's names, in their order, and nothing else.
+// isHeader reports whether a row has the table's names, in their order and in any letter case, and nothing else.
 func (t *table) isHeader(row []field) bool {
 	for i := range max(len(row), len(t.names)) {
 		var cell, name []byte
@@ -145,11 +146,26 @@ func (t *table) isHeader(row []field) bool {
 		if i < len(t.names) {
 			name = bytes.TrimSpace(t.names[i].text)
 		}
-		if !bytes.Equal(cell, name) {
+		if !bytes.EqualFold(cell, name) {
 			return false
 		}
 	}
 	return len(t.names) > 0
+}
+
+// hasEveryName reports whether a row has the table's names in some order or spelling.
+func (t *table) hasEveryName(row []field) bool {
+	cells := make(map[string]bool, len(row))
+	for _, cell := range row {
+		cells[evidence.Loose(string(cell.text))] = true
+	}
+	return len(t.names) > 1 && !slices.ContainsFunc(t.names, func(name field) bool { return !cells[evidence.Loose(string(name.text))] })
+}
+
+// isOtherHeader is hasEveryName, but quick for a row of data. It is given one that has the table's width.
+func (t *table) isOtherHeader(row []field) bool {
+	isName := func(cell field) bool { return isBlank(cell.text) || t.gate.startsWithName(t.gate.firstText(cell.text)) }
+	return len(row) > 1 && isName(row[0]) && slices.ContainsFunc(row[1:], isName) && t.hasEveryName(row)
 }
 
 // fits reports whether the latest record has the table's width, and no value beyond the header.

@@ -125,6 +125,7 @@ func (s *scanner) mergeColumns(lineOffset int64) {
 func (s *scanner) take(start int, line int64) {
 	s.strays.last, s.lastRow = line, s.reader.data[start:s.reader.pos]
 	s.strays.totals = s.strays.totals || startsWithTotalsLabel(s.reader.fields)
+	s.strays.otherHeader = s.strays.otherHeader || s.table.isOtherHeader(s.reader.fields)
 	for i, f := range s.reader.fields {
 		s.observe(s.columns[i].node, f, line)
 	}

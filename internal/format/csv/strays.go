@@ -10,6 +10,7 @@ type strays struct {
 	header, gap    int64 // the first repeated header, and the first empty row
 	match, matches int64 // the first row that skip_matching leaves out, and their number
 	totals         bool  // some row starts with a label such as "Total", or stands out and has one
+	otherHeader    bool  // some row has the header's names in another order or spelling
 	last           int64 // the last row, whatever it holds
 	lastRow        []byte
 }
@@ -20,6 +21,7 @@ func (s *strays) merge(later strays, lineOffset int64) {
 	keepFirst(&s.match, later.match, lineOffset)
 	s.matches += later.matches
 	s.totals = s.totals || later.totals
+	s.otherHeader = s.otherHeader || later.otherHeader
 	if later.last > 0 {
 		s.last, s.lastRow = later.last+lineOffset, append(s.lastRow[:0], later.lastRow...)
 	}
@@ -62,7 +64,7 @@ func (s *strays) areDoubtful(t *table, records *evidence.Node) bool {
 	hasGap := 0 < s.gap && s.gap < s.last
 	// The header of a second table puts a word into every column of values.
 	mayHaveSecondTable := withFewWords > 0 && (hasGap || withFewWords > 1 && 2*withFewWords > withValues)
-	return s.totals || t.startsOddly || mayHaveSecondTable || s.endsOddly(t, records.Fields)
+	return s.totals || s.otherHeader || t.startsOddly || mayHaveSecondTable || s.endsOddly(t, records.Fields)
 }
 
 func hasValues(column *evidence.Node) bool {

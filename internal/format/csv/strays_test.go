@@ -37,6 +37,7 @@ func TestRowsThatAreLeftOut(t *testing.T) {
 		{name: "header", text: plain + plain, want: plain + "1,Ann\n2,Bob\n", dialect: "rewrite", warning: "line 4: this line " + again},
 		{name: "header with a mark", text: plain + "\ufeff\"id\",name\n3,Cy\n", want: plain + "3,Cy\n", dialect: "rewrite", warning: again},
 		{name: "header of text", text: "name,city\nAnn,Oslo\nname,city\n", want: "name,city\nAnn,Oslo\n", dialect: "rewrite", warning: again},
+		{name: "header in capitals", text: "name,city\nAnn,Oslo\nNAME,City\n", want: "name,city\nAnn,Oslo\n", dialect: "rewrite", warning: again},
 		{name: "header of one column", text: "n\n1\nn\n2\n", want: "n\n1\n2\n", dialect: "rewrite", warning: again},
 		{name: "mark without a header", text: "1,Ann\n\ufeff2,Bob\n", want: "no header\n1,Ann\n2,Bob\n", dialect: "rewrite"},
 	})
@@ -54,6 +55,7 @@ func TestOrdinaryLastRows(t *testing.T) {
 		"id,film\n1,Alien\n2,Heat\n3,Total Recall\n", "mark,n\nGood,3\nPoor,1\nAverage,2\n", "mark,n\nGood,31\nPoor,12\nAverage,40\n",
 		"group,part,n\nA,x,5\n,,7\n", "group,part,n\nA,x,5\nB,y,3\n,,7\n", "who,n\nAnn,1\nBob,1\nCount Basie,2\n",
 		"name,n\nAnn,12\nBob,14\nMax,14\n", "team,n\nWales,12\nFiji,14\nAll Blacks,40\n", "firm,n\nTotal,200\nBP,240\nEni,90\n",
+		"field,kind,n\nkind,field,1\nfield,kind,2\n",
 	} {
 		cases = append(cases, reading{name: text, text: text, want: text})
 	}
@@ -83,6 +85,7 @@ func follow(t *testing.T, err error, opts format.Options) format.Options {
 }
 
 func TestAdviceOnStrayRowsWorks(t *testing.T) {
+	people := "full name,n\n" + strings.Repeat("Ann,1\n", 9000)
 	const (
 		more = "Total Wine,e,2\nsaw,f,7.5\n"
 		wide = "day,text,amount,rest\n2031-03-01,rent,-900.00,\n2031-03-02,pay,1500.50,\n"
@@ -119,6 +122,8 @@ func TestAdviceOnStrayRowsWorks(t *testing.T) {
 		"a footer far down":                    {long + "\nsecret\n", long},
 		"a footer without rows":                {"day,text,amount\nNo entries\n", "day,text,amount\n"},
 		"a second table":                       {plain + "\nsku,qty\nA,1\n", plain},
+		"a header of text in another order":    {"name,city\nAnn,Oslo\ncity,name\nRome,Bob\n", "name,city\nAnn,Oslo\n"},
+		"a long table in another order":        {people + "\"N\",\"Full name\"\n" + strings.Repeat("2,Bob\n", 9000), people},
 		"a wider second table":                 {sales + "\na,b,c,d\n1,2,3,4\n", sales},
 		"a table straight below":               {ledger + "since,who,owes\n2031-01-01,secret,5\n", ledger},
 		"a header in new order":                {ledger + "amount,text,day\n5,secret,2031-01-01\n", ledger},

@@ -127,7 +127,7 @@ func newTable(text *format.Text, found location, opts format.Options) (*table, e
 	t.outline = namesOf(names, width).outline()
 	t.keys = t.outline.Keys
 	t.names = found.repeatableNames()
-	t.gate = newGate(t.syntax, found.head.data[first.start:skipped])
+	t.gate = newGate(t.syntax, t.names)
 	t.quirks = settingQuirks(t.syntax, text.Encoding) | skippedQuirks(found.head.data[:skipped], t.quote)
 	for i, name := range names[:min(len(names), width)] {
 		t.dialect.PaddedHeader = t.dialect.PaddedHeader || len(name.text) != len(t.keys[i].Name)
