@@ -123,6 +123,13 @@ func TestReplace(t *testing.T) {
 			f.apply()
 			wantRows(f.t, f.rows("N"), "2")
 		}},
+		{"nor does a fresh checkout after a second load has come", loaded(func(f *fixture) {
+			f.writeIDs("other/c.csv", 9)
+			f.otherLoad("other").apply()
+			f.remove("other/c.csv")
+			must(f.t, os.Chtimes(f.path("a.csv"), time.Time{}, time.Now().Add(time.Minute)))
+			f.wantPending(false)
+		})},
 		{"an appended table is replaced", loaded(func(f *fixture) {
 			f.sql("INSERT INTO {table} (ID) VALUES (9)")
 			f.Mode = load.Replace

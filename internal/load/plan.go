@@ -127,6 +127,9 @@ func (j *job) planOpen(ctx context.Context, memory Memory) (Preview, error) {
 // mayHaveChangedBack reports whether a file was written again, and the ledger has a commit that the
 // memory missed. The file may then look loaded, while the table holds another version of it.
 func (j *job) mayHaveChangedBack(ctx context.Context, memory Memory) (bool, error) {
+	if j.Mode == Append && j.OnChange == RefuseChange {
+		return false, nil // no other version was taken, so the commit is another load's
+	}
 	if memory.LedgerRows == 0 || !j.newest().After(memory.Newest) {
 		return false, nil
 	}
