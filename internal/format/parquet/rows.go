@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
-	"math"
 
 	"github.com/apache/arrow-go/v18/parquet"
 	"github.com/apache/arrow-go/v18/parquet/file"
-	"github.com/zeebo/xxh3"
 
 	"terraform-provider-inferred/internal/format"
 	"terraform-provider-inferred/internal/format/spool"
@@ -24,7 +22,7 @@ const (
 var errUnreadable error = format.Fault("the Parquet data cannot be read")
 
 // WriteRows writes a digest of each row. Rows with the same values give the same bytes,
-// however they are encoded, compressed and grouped.
+// however they are encoded, compressed and grouped, and in whatever order their columns are.
 func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
 	if in.At == nil || !in.Local { // or each column would cost a request
 		var copied spool.Spool
@@ -103,7 +101,7 @@ func openColumn(group *file.RowGroupReader, index int) column {
 	case *file.Int32ColumnChunkReader:
 		return newCursor(reader, mixInteger[int32])
 	case *file.Int64ColumnChunkReader:
-		return newCursor(reader, mixInteger[int64])
+		return newCursor(reader, int64Mixer(reader.Descriptor()))
 	case *file.Float32ColumnChunkReader:
 		return newCursor(reader, mixFloat[float32])
 	case *file.Float64ColumnChunkReader:
@@ -111,30 +109,11 @@ func openColumn(group *file.RowGroupReader, index int) column {
 	case *file.Int96ColumnChunkReader:
 		return newCursor(reader, func(value parquet.Int96, digest uint64) uint64 { return mixBytes(value[:], digest) })
 	case *file.ByteArrayColumnChunkReader:
-		return newCursor(reader, mixBytes[parquet.ByteArray])
+		return newCursor(reader, bytesMixer[parquet.ByteArray](reader.Descriptor()))
 	case *file.FixedLenByteArrayColumnChunkReader:
-		return newCursor(reader, mixBytes[parquet.FixedLenByteArray])
+		return newCursor(reader, bytesMixer[parquet.FixedLenByteArray](reader.Descriptor()))
 	}
 	return nil
-}
-
-func mixBytes[T ~[]byte](value T, digest uint64) uint64 { return xxh3.HashSeed(value, digest) }
-
-func mixInteger[T int32 | int64 | uint64](value T, digest uint64) uint64 {
-	var stored [8]byte
-	binary.LittleEndian.PutUint64(stored[:], uint64(value))
-	return xxh3.HashSeed(stored[:], digest)
-}
-
-func mixFloat[T float32 | float64](value T, digest uint64) uint64 {
-	return mixInteger(math.Float64bits(float64(value)), digest)
-}
-
-func mixBoolean(value bool, digest uint64) uint64 {
-	if value {
-		return mixInteger(uint64(1), digest)
-	}
-	return mixInteger(uint64(0), digest)
 }
 
 type columnReader[T parquet.ColumnTypes] interface {
@@ -146,8 +125,7 @@ type columnReader[T parquet.ColumnTypes] interface {
 // definition level has a value.
 type cursor[T parquet.ColumnTypes] struct {
 	columnReader[T]
-	mix func(value T, digest uint64) uint64
-	// meaning stands for the column's name and logical type.
+	mix     func(value T, digest uint64) uint64
 	meaning uint64
 
 	values                   [levelsAtOnce]T
@@ -157,28 +135,30 @@ type cursor[T parquet.ColumnTypes] struct {
 }
 
 func newCursor[T parquet.ColumnTypes](reader columnReader[T], mix func(T, uint64) uint64) column {
-	described := reader.Descriptor()
-	return &cursor[T]{columnReader: reader, mix: mix, meaning: xxh3.HashString(described.Path() + described.LogicalType().String())}
+	return &cursor[T]{columnReader: reader, mix: mix, meaning: meaningOf(reader.Descriptor())}
 }
 
 func (c *cursor[T]) addTo(digests []uint64) bool {
 	present := c.Descriptor().MaxDefinitionLevel()
 	row, lastRow := -1, len(digests)-1
+	var cell uint64 // the digest of the row's values in this column so far
 	for ; c.nextLevel < c.levels || c.refill(); c.nextLevel++ {
 		repetition, missing := c.repetitions[c.nextLevel], present-c.definitions[c.nextLevel]
 		if repetition == 0 {
 			if row == lastRow {
 				return true
 			}
-			row++
+			row, cell = row+1, 0
 		}
-		digest := digests[row] + c.meaning + uint64(repetition)
-		if missing > 0 {
-			digests[row] = mixInteger(int64(missing), ^digest) // inverted, to differ from that number as a value
-			continue
+		before, seed := cell, cell+c.meaning+uint64(repetition)
+		switch {
+		case missing == 0:
+			cell = c.mix(c.values[c.nextValue], seed)
+			c.nextValue++
+		case missing < present: // a null column adds nothing, so a file may gain one
+			cell = mixInteger(int64(missing), ^seed) // inverted, to differ from that number as a value
 		}
-		digests[row] = c.mix(c.values[c.nextValue], digest)
-		c.nextValue++
+		digests[row] += cell - before
 	}
 	return row == lastRow && c.Err() == nil
 }

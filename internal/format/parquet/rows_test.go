@@ -34,6 +34,11 @@ func saveRecords(t *testing.T, records []string, rowsInGroup int64, options ...p
 		{Name: "price", Type: &arrow.Decimal128Type{Precision: 30, Scale: 2}, Nullable: true},
 		{Name: "tags", Type: arrow.ListOf(arrow.ListOf(arrow.BinaryTypes.String)), Nullable: true},
 	}
+	return saveFields(t, fields, records, rowsInGroup, options...)
+}
+
+func saveFields(t *testing.T, fields []arrow.Field, records []string, rowsInGroup int64, options ...parquet.WriterProperty) []byte {
+	t.Helper()
 	table, err := array.TableFromJSON(memory.DefaultAllocator, arrow.NewSchema(fields, nil), []string{"[" + strings.Join(records, ",") + "]"})
 	var out bytes.Buffer
 	if err == nil {
@@ -46,7 +51,8 @@ func saveRecords(t *testing.T, records []string, rowsInGroup int64, options ...p
 }
 
 var distinctRecords = []string{
-	`{}`, `{"n":0}`, `{"n":1}`, `{"x":0}`, `{"x":0.1}`, `{"ok":true}`, `{"ok":false}`, `{"price":"1.50"}`, `{"price":"1.51"}`,
+	`{}`, `{"n":0}`, `{"n":1}`, `{"price":"0.01"}`, `{"price":"2.55"}`, `{"price":"-0.01"}`,
+	`{"x":0}`, `{"x":0.1}`, `{"ok":true}`, `{"ok":false}`, `{"price":"1.50"}`, `{"price":"1.51"}`,
 	`{"tags":[]}`, `{"tags":[null]}`, `{"tags":[[]]}`, `{"tags":[[null]]}`, `{"tags":[[""]]}`,
 	`{"tags":[["ab"]]}`, `{"tags":[["a","b"]]}`, `{"tags":[["b","a"]]}`, `{"tags":[["a"],["b"]]}`,
 }
@@ -76,6 +82,31 @@ func TestDigestsDoNotDependOnStorage(t *testing.T) {
 		if !bytes.Equal(rowsOf(t, content), want) {
 			t.Errorf("%s gives other digests", name)
 		}
+	}
+}
+
+func TestDigestsDoNotDependOnTheWriter(t *testing.T) {
+	records := []string{`{"n":-1,"price":"-1.29","at":"2031-03-14T08:00:01.5Z"}`, `{"price":"1.28"}`, `{"price":"0"}`}
+	one := saveFields(t, []arrow.Field{
+		{Name: "n", Type: arrow.PrimitiveTypes.Int16, Nullable: true},
+		{Name: "price", Type: &arrow.Decimal128Type{Precision: 30, Scale: 2}},
+		{Name: "at", Type: arrow.FixedWidthTypes.Timestamp_ms, Nullable: true},
+	}, records, 10)
+	other := saveFields(t, []arrow.Field{
+		{Name: "at", Type: arrow.FixedWidthTypes.Timestamp_ns, Nullable: true},
+		{Name: "added", Type: arrow.ListOf(arrow.BinaryTypes.String), Nullable: true},
+		{Name: "price", Type: &arrow.Decimal128Type{Precision: 9, Scale: 2}, Nullable: true},
+		{Name: "n", Type: arrow.PrimitiveTypes.Int64, Nullable: true},
+	}, records, 10, parquet.WithStoreDecimalAsInteger(true))
+	if !bytes.Equal(rowsOf(t, one), rowsOf(t, other)) {
+		t.Error("other widths, units and columns give other digests")
+	}
+
+	values := []*int64{new(int64(7))}
+	plain := write(t, false, []schema.Node{leaf("a", optional, nil, int64Type)}, values)
+	annotated := write(t, false, []schema.Node{leaf("a", optional, schema.NewIntLogicalType(64, true), int64Type)}, values)
+	if !bytes.Equal(rowsOf(t, plain), rowsOf(t, annotated)) {
+		t.Error("an annotated integer gives another digest")
 	}
 }
 
