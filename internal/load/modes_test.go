@@ -119,7 +119,7 @@ func TestReplace(t *testing.T) {
 			rewrite(2*time.Minute, "id,n\n1,3\n")
 			f.apply()
 			f.memory = saved
-			rewrite(3*time.Minute, "id,n\n1,2\n")
+			rewrite(-time.Hour, "id,n\n1,2\n") // as a backup comes back
 			f.apply()
 			wantRows(f.t, f.rows("N"), "2")
 		}},

@@ -139,8 +139,8 @@ func (j *job) mayHaveChangedBack(ctx context.Context, memory Memory) (bool, erro
 
 func (j *job) newest() (latest time.Time) {
 	for _, a := range j.arrivals {
-		if a.Modified.After(latest) {
-			latest = a.Modified.UTC()
+		if a.Written().After(latest) {
+			latest = a.Written().UTC()
 		}
 	}
 	return latest

@@ -73,11 +73,13 @@ func readError(name string, err error) error {
 
 func onDisk(name, path string, info fs.FileInfo) File {
 	name = filepath.ToSlash(name)
+	mark, placed := rewriteMark(info)
 	return File{
 		Name:     name,
 		Size:     info.Size(),
 		Modified: info.ModTime(),
-		Version:  strconv.FormatInt(info.Size(), 10) + "-" + strconv.FormatInt(info.ModTime().UnixNano(), 10) + rewriteMark(info),
+		Version:  strconv.FormatInt(info.Size(), 10) + "-" + strconv.FormatInt(info.ModTime().UnixNano(), 10) + mark,
+		placed:   placed,
 		stored:   diskFile{name: name, path: path, size: info.Size(), regular: info.Mode().IsRegular()},
 	}
 }

@@ -23,7 +23,17 @@ type File struct {
 	// Version changes when the content does.
 	Version string
 
+	// placed is when a file on disk was last written or moved, whatever time it was then given.
+	placed time.Time
 	stored object
+}
+
+// Written is when the file got its content. Unlike Modified, it also shows a backup that was put back.
+func (f File) Written() time.Time {
+	if f.placed.IsZero() {
+		return f.Modified
+	}
+	return f.placed
 }
 
 // object is a file in the place where it is kept.

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"io/fs"
 	"syscall"
+	"time"
 )
 
 // rewriteMark changes when a file is written or replaced, even if its modification time is set back.
-func rewriteMark(info fs.FileInfo) string {
+// So does the time that it returns.
+func rewriteMark(info fs.FileInfo) (string, time.Time) {
 	stat, ok := info.Sys().(*syscall.Stat_t)
 	if !ok {
-		return ""
+		return "", info.ModTime()
 	}
-	return fmt.Sprintf("-%d-%d", stat.Ino, stat.Ctim.Nano())
+	return fmt.Sprintf("-%d-%d", stat.Ino, stat.Ctim.Nano()), time.Unix(stat.Ctim.Unix())
 }

@@ -2,7 +2,10 @@
 
 package source
 
-import "io/fs"
+import (
+	"io/fs"
+	"time"
+)
 
 // rewriteMark is empty where listing a file does not tell when it last changed.
-func rewriteMark(fs.FileInfo) string { return "" }
+func rewriteMark(info fs.FileInfo) (string, time.Time) { return "", info.ModTime() }

@@ -140,7 +140,7 @@ func (r Resolver) unpack(ctx context.Context, file File, inside keyPattern) ([]F
 	files := make([]File, len(found.Members))
 	for i, listed := range found.Members {
 		member := &zipMember{listedMember: listed, name: file.Name + "/" + listed.Path, in: in}
-		files[i] = File{Name: member.name, Size: listed.Size, Modified: file.Modified, Version: listed.Version, stored: member}
+		files[i] = File{Name: member.name, Size: listed.Size, Modified: file.Modified, Version: listed.Version, placed: file.placed, stored: member}
 	}
 	return files, err
 }
