@@ -69,7 +69,7 @@ func (j *job) seed(ctx context.Context, l *ledger, table *catalog.Table, memory 
 			unseen = append(unseen, a)
 		}
 	}
-	if err := j.hashRememberedRows(ctx, unseen); err != nil {
+	if err := j.identifyRemembered(ctx, unseen); err != nil {
 		return err
 	}
 	var rows []sqlgen.LedgerRow

@@ -35,6 +35,9 @@ var rowWriters = map[evidence.FileType]func(context.Context, format.Input, io.Wr
 }
 
 func (j *job) writeRows(ctx context.Context, f *file, dialect evidence.Dialect, w io.Writer) error {
+	if dialect.Type == evidence.JSON {
+		w = withoutBlanks{w}
+	}
 	write := rowWriters[dialect.Type]
 	if write == nil {
 		return infer.Rewrite(ctx, f.File, dialect, j.Ref.ReadOptions(), w)
@@ -45,6 +48,15 @@ func (j *job) writeRows(ctx context.Context, f *file, dialect evidence.Dialect, 
 	}
 	defer opened.Close()
 	return write(ctx, opened.Input, w)
+}
+
+// withoutBlanks makes records alike however they are indented. It drops the blanks in strings too,
+// which is safe because JSON with the rows of a loaded file is never skipped without asking.
+type withoutBlanks struct{ io.Writer }
+
+func (w withoutBlanks) Write(p []byte) (int, error) {
+	_, err := w.Writer.Write(slices.DeleteFunc(slices.Clone(p), func(b byte) bool { return b == ' ' || b == '\t' }))
+	return len(p), err
 }
 
 // hashRows sets a file's ownRows, and visits what they were at some ascending lengths, before it grew.
@@ -74,16 +86,42 @@ func (j *job) hashDeliveredRows(ctx context.Context) error {
 	})
 }
 
-// hashRememberedRows does the same for known files that were loaded without a ledger.
-// It leaves out those that would have to be downloaded, since they may be all that a feed ever sent.
-func (j *job) hashRememberedRows(ctx context.Context, known []*arrival) error {
-	if !enclosesRows(j.Ref.Dialect) {
-		return nil
+// Remote files that were loaded without a ledger may be all that a feed ever sent.
+// So only the newest are downloaded, which are those that may still grow.
+const (
+	maxRememberedFiles = 100
+	maxRememberedBytes = 1 << 30
+)
+
+func worthReading(known []*arrival) (chosen []*arrival) {
+	slices.SortStableFunc(known, func(a, b *arrival) int { return b.Modified.Compare(a.Modified) })
+	files, size := 0, int64(0)
+	for _, a := range known {
+		if _, local := a.LocalPath(); !local {
+			if a.opaque || files == maxRememberedFiles || size+a.Size > maxRememberedBytes {
+				continue
+			}
+			files, size = files+1, size+a.Size
+		}
+		chosen = append(chosen, a)
 	}
-	known = slices.DeleteFunc(known, func(a *arrival) bool {
-		_, local := a.LocalPath()
-		return !local || a.earlier[0].RowsHash != ""
+	return chosen
+}
+
+// identifyRemembered finds the content and rows of known files that were loaded without a ledger.
+// The first release knew a file only by its checksum or its stored bytes, which do not show that it has grown.
+func (j *job) identifyRemembered(ctx context.Context, known []*arrival) error {
+	known = worthReading(known)
+	err := inParallel(ctx, known, func(ctx context.Context, a *arrival) (err error) {
+		if a.Length == 0 {
+			a.content, err = j.contentOf(ctx, a.file)
+		}
+		return err
 	})
+	if err != nil || !enclosesRows(j.Ref.Dialect) {
+		return err
+	}
+	known = slices.DeleteFunc(known, func(a *arrival) bool { return a.earlier[0].RowsHash != "" })
 	return inParallel(ctx, j.readable(ctx, known), func(ctx context.Context, f *rowsOfFile) error {
 		rows, err := j.rowsToRecord(ctx, f.file, f.dialect)
 		f.earlier[0].RowsHash, f.earlier[0].RowsLength = rows.Hash, rows.Length

@@ -72,6 +72,9 @@ func saveAvro(t *testing.T, _ int, ids ...int) string {
 func saveDocument(t *testing.T, edition int, ids ...int) string {
 	text, err := json.Marshal(map[string]json.RawMessage{"at": []byte(strconv.Itoa(edition)), "data": []byte(recordsOf(ids))})
 	must(t, err)
+	if edition > 1 {
+		return strings.ReplaceAll(string(text), ":", ": ")
+	}
 	return string(text)
 }
 

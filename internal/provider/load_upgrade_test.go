@@ -36,6 +36,21 @@ func TestAccUpgradedLoadsRepeatNothing(t *testing.T) {
 	wantSelected(t, h, "SELECT ID AS V FROM {schema}.LAKE", "1", "2", "3", "4")
 }
 
+func TestAccUpgradedObjectIsKnownOnceItHasGrown(t *testing.T) {
+	t.Parallel()
+	cli := acctest.Resume(t, loadsOfFirstRelease)
+	h := cli.Harness()
+	loaded, err := os.ReadFile(loadsOfFirstRelease + "/sandbox/buckets/lake/in/a/1.csv")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.PutObject("s3://lake/in/a/3.csv", []byte("id,note\n3,text\n"))
+	cli.Apply()
+	h.Exec("REMOVE @{schema}.LAKE_STAGE/a/1.csv")
+	h.PutObject("s3://lake/in/a/grown.csv", append(loaded, "5,text\n"...))
+	wantOutput(t, cli.Expect(1, "apply", "-auto-approve"), "grown.csv: it is a loaded file, moved and changed")
+}
+
 func TestAccUpgradeWithoutStateStops(t *testing.T) {
 	t.Parallel()
 	cli := acctest.Resume(t, loadsOfFirstRelease)
