@@ -20,6 +20,7 @@ const (
 // read a file several times. What it has no room for is fetched again. The zero Kept is ready.
 type Kept struct {
 	copies sync.Map // *keptCopy by objectVersion
+	turns  sync.Map // *sync.Mutex by objectVersion
 
 	create     sync.Once
 	mu         sync.Mutex
@@ -36,6 +37,17 @@ func (k *Kept) copyOf(name, version string) *keptCopy {
 	}
 	found, _ := k.copies.LoadOrStore(objectVersion{name, version}, &keptCopy{kept: k})
 	return found.(*keptCopy)
+}
+
+// takeTurn waits for any other caller that is fetching the object, and returns what ends the turn.
+func (k *Kept) takeTurn(name, version string) (end func()) {
+	if k == nil {
+		return func() {}
+	}
+	found, _ := k.turns.LoadOrStore(objectVersion{name, version}, &sync.Mutex{})
+	turn := found.(*sync.Mutex)
+	turn.Lock()
+	return turn.Unlock
 }
 
 // store appends to the file, and says where.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"sync"
 	"testing"
 )
 
@@ -40,6 +41,24 @@ func TestARemoteFileIsFetchedOnceForEachVersion(t *testing.T) {
 				t.Errorf("the temporary folder holds %v", left)
 			}
 		}
+	}
+}
+
+func TestTablesThatShareAnArchiveDownloadItOnce(t *testing.T) {
+	const tables = 8
+	remote := &remoteFile{key: "a.zip", version: "1", stored: pack(t, member(t, "1.csv", randomRows(150_000)))}
+	r := Resolver{Stages: remote, Kept: &Kept{}}
+	var group sync.WaitGroup
+	for range tables {
+		group.Go(func() {
+			if _, _, err := r.List(t.Context(), []string{"@A.B.C/a.zip/1.csv"}, 0); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	if sent := remote.sent.Load(); sent != int64(len(remote.stored)) {
+		t.Errorf("%d bytes were sent for %d", sent, len(remote.stored))
 	}
 }
 

@@ -22,6 +22,7 @@ import (
 // zipFile is a zip archive, whose directory is read when it is first needed.
 type zipFile struct {
 	File
+	kept *Kept
 
 	mu      sync.Mutex
 	members map[string]archive.Member
@@ -33,6 +34,8 @@ func (z *zipFile) readMembers(ctx context.Context) (map[string]archive.Member, e
 	if z.members != nil {
 		return z.members, nil
 	}
+	// Several tables often share an archive, and all but the first then find it kept.
+	defer z.kept.takeTurn(z.Name, z.Version)()
 	in, err := randomAccess(ctx, z.File)
 	if err != nil {
 		return nil, err
@@ -132,7 +135,7 @@ func (r Resolver) unpackAll(ctx context.Context, files []File, inside keyPattern
 
 // unpack lists the members that a pattern means.
 func (r Resolver) unpack(ctx context.Context, file File, inside keyPattern) ([]File, error) {
-	in := &zipFile{File: file}
+	in := &zipFile{File: file, kept: r.Kept}
 	found, err := r.Archives.directoryOf(file, inside, func() (directory, error) { return in.readDirectory(ctx, inside) })
 	if found.Whole {
 		return []File{file}, nil
