@@ -39,14 +39,14 @@ func (s *scan) checkEnds(ctx context.Context, files []*file) error {
 	}
 	answers := s.byFile(rows)
 	for _, f := range files {
-		records, odd, err := f.sortRecords(answers[f.path])
+		records, labelledLine, err := f.sortRecords(answers[f.path])
 		if err != nil {
 			return fmt.Errorf("%s: reading Snowflake's answer: %w", f.Name, err)
 		}
 		// No sum can show these to be totals, so the label must, unless it is usual in this file.
 		labelIsUsual := slices.ContainsFunc(records[:min(len(records), headPieces)], hasTotalsLabel)
-		if s.opts.SkipFooter == nil && !labelIsUsual && slices.ContainsFunc(odd, hasTotalsLabel) {
-			f.refuseStrays()
+		if s.opts.SkipFooter == nil && !labelIsUsual && labelledLine > 0 {
+			f.refuseStrays(labelledLine)
 			continue
 		}
 		f.judgeRows(ctx, f.textOf(records), format.Options{NullIf: survey.NullIf, SkipFooter: s.opts.SkipFooter})
@@ -56,9 +56,11 @@ func (s *scan) checkEnds(ctx context.Context, files []*file) error {
 
 func hasTotalsLabel(record []string) bool { return slices.ContainsFunc(record, csv.EndsInTotalsLabel) }
 
+func (f *file) skippedLines() int64 { return int64(f.Dialect.SkipLines + f.Dialect.HeaderLines) }
+
 // oddRecords numbers those between the file's ends that stand out, as a subtotal would.
 func (f *file) oddRecords() (numbers []int64) {
-	skipped := int64(f.Dialect.SkipLines + f.Dialect.HeaderLines)
+	skipped := f.skippedLines()
 	for _, line := range csv.OddLines(f.Records, skipped+headPieces+1) {
 		if number := line - skipped; number <= f.Rows-lastRecords && len(numbers) < mostOddRecords {
 			numbers = append(numbers, number)
@@ -85,24 +87,25 @@ func endsOf(files []*file) sqlgen.Ends {
 	return ends
 }
 
-// sortRecords parts the odd records from the ends and the repeated headers, which it puts in order.
-func (f *file) sortRecords(rows []snowflake.Row) (records, odd [][]string, _ error) {
+// sortRecords puts the ends and the repeated headers in order, and finds the first odd record with a label of totals, if any.
+func (f *file) sortRecords(rows []snowflake.Row) (records [][]string, labelledLine int64, _ error) {
 	oddNumbers := f.oddRecords()
 	isName := func(cell string, key evidence.Key) bool { return strings.TrimSpace(cell) == key.Name }
 	slices.SortFunc(rows, func(a, b snowflake.Row) int { return cmp.Compare(a.Int("row_no"), b.Int("row_no")) })
 	for _, row := range rows {
 		var fields []string
 		if err := json.Unmarshal([]byte(row.Text("fields")), &fields); err != nil {
-			return nil, nil, err
+			return nil, 0, err
 		}
 		isHeader := slices.EqualFunc(fields, f.Records.FieldKeys(), isName)
-		if slices.Contains(oddNumbers, row.Int("row_no")) && !isHeader {
-			odd = append(odd, fields)
-		} else {
+		switch number := row.Int("row_no"); {
+		case isHeader || !slices.Contains(oddNumbers, number):
 			records = append(records, fields)
+		case labelledLine == 0 && hasTotalsLabel(fields):
+			labelledLine = f.skippedLines() + number
 		}
 	}
-	return records, odd, nil
+	return records, labelledLine, nil
 }
 
 // textOf writes the file's header and some of its records as CSV.
@@ -125,7 +128,7 @@ func (f *file) judgeRows(ctx context.Context, text []byte, opts format.Options) 
 	opts.SkipLines, opts.SkipAfterHeader = new(0), new(0)
 	scanned, err := csv.Scan(ctx, input(f, text), opts)
 	if fault, _ := finding.In(err); fault.Code == finding.StrayRow {
-		f.refuseStrays()
+		f.refuseStrays(0)
 	}
 	if err != nil {
 		return // the shapes have ruled on anything else
@@ -134,7 +137,7 @@ func (f *file) judgeRows(ctx context.Context, text []byte, opts format.Options) 
 		switch {
 		case warning.Code != finding.StrayRow:
 		case scanned.Dialect.Rewrite != "":
-			f.refuseStrays()
+			f.refuseStrays(0)
 		default:
 			warning.At.Line += int64(f.Dialect.SkipLines)
 			if warning.At.Line > headPieces {
@@ -145,8 +148,9 @@ func (f *file) judgeRows(ctx context.Context, text []byte, opts format.Options) 
 	}
 }
 
-func (f *file) refuseStrays() {
-	f.fault = finding.New(finding.StrayRow, finding.Position{File: f.Name}, "some rows look like totals, a footer or a repeated header, and Snowflake cannot leave them out").
+// refuseStrays takes 0 for a line that is not known.
+func (f *file) refuseStrays(line int64) {
+	f.fault = finding.New(finding.StrayRow, finding.Position{File: f.Name, Line: line}, "some rows look like totals, a footer or a repeated header, and Snowflake cannot leave them out").
 		Advise(`set engine = "local" to read it here, where skip_footer or skip_matching can, or skip_footer = 0 if they are data`,
 			finding.Engine, finding.SkipMatching, finding.SkipFooter)
 }

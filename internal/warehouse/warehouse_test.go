@@ -218,6 +218,9 @@ func TestRowsThatAreNoDataShowInLongFiles(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
+	if _, err := p.infer(externalRoute, "further down.csv", infer.Request{}); !strings.Contains(fmt.Sprint(err), "line 502") {
+		t.Errorf("the subtotal's line is not named: %v", err)
+	}
 	p.agree(t, "totals.csv", infer.Request{Format: format.Options{SkipFooter: new(0)}}, externalRoute)
 	p.put("firm.csv", []byte(header+rows+"Total,3.25\n"))
 	p.agree(t, "firm.csv", infer.Request{}, externalRoute)
