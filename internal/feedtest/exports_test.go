@@ -70,10 +70,23 @@ var exports = map[string][]step{
 		{archive: true, files: arrive("id,p\n2,0.125\n"), stops: says("lack the sign", `type = "NUMBER(38,9)"`)},
 		{table: `"overrides": {"P": {"type": "NUMBER(38,9)"}}`, rows: "ID=1 P=12.5⏎ID=2 P=0.125"},
 	},
+	"a later file that is cut off inside quotes": {
+		{files: arrive("a,b\n1,\"x\"\n")},
+		{files: arrive("a,b\n2,\"y\"\n3,\"z"), stops: says("line 3", "never closed")},
+	},
+	"a variant table takes a record of any shape": {
+		{table: `"layout": "variant"`, files: arrive(`{"click":1}`, `{"view":2}`)},
+		{files: arrive(`{"buy":3}`), rows: `RAW={"buy":3}⏎RAW={"click":1}⏎RAW={"view":2}`},
+	},
+	"the pattern for subtotals spares a name": {
+		{files: arrive("a,b\nx,1000\ny,2345\nEast Total,3345\nz,1\nz,2\nz,4\n"), stops: says(`skip_matching = "(?i)(total):?,"`)},
+		{table: `"format": {"skip_matching": "(?i)(total):?,"}`, warns: "leaves out 1 row"},
+		{files: arrive("a,b\nTotal Wine,5\n"), rows: "A=Total Wine B=5⏎A=x B=1000⏎A=y B=2345⏎A=z B=1⏎A=z B=2⏎A=z B=4"},
+	},
 	"an id that a spreadsheet has shortened": {
 		{files: arrive("id,n\n1234567890123456,1\n")},
 		{files: arrive("id,n\n1e+05,2\n"), rows: "ID=100000 N=2⏎ID=1234567890123456 N=1"},
-		{files: arrive("id,n\n1.23457E+15,3\n"), stops: says("line 2", "cut off", `type = "NUMBER(38,0)"`)},
+		{files: arrive("id,n\n1.23457E+15,3\n"), stops: says("line 2", "cut off", "to VARCHAR", `type = "NUMBER(38,0)"`)},
 		{table: `"overrides": {"ID": {"type": "NUMBER(38,0)"}}`, rows: "ID=100000 N=2⏎ID=1234567890123456 N=1⏎ID=1234570000000000 N=3"},
 	},
 	"a server's error in place of records": {

@@ -232,6 +232,9 @@ func (g *gathering) setMisfitAside(name string, alone resolve.Result) {
 
 // isForeign reports whether a later JSON file is one object with none of the table's fields, as a server's error message is.
 func (g *gathering) isForeign(file *evidence.File) bool {
+	if g.Settings.Layout == resolve.Variant { // it is meant for records of any shape
+		return false
+	}
 	prior := g.Table.Prior
 	isReadAlike := prior.Dialect.Type == evidence.JSON && file.Dialect.RecordsPath == prior.Dialect.RecordsPath
 	if !isReadAlike || file.Rows != 1 || len(file.Records.Fields) == 0 {

@@ -222,7 +222,9 @@ func (f fitter) grown(t catalog.Type) (catalog.Type, contract.Reading) {
 		return fit.Type, fit.Reading
 	}
 	var candidates []catalog.Type
-	if numbers, misfit := f.readNumbers(); misfit == nil && t.Family == catalog.Number && fit.Misfit.Code != finding.LooksLikeCode {
+	if fit.Misfit.Code == finding.LooksLikeCode {
+		candidates = append(candidates, catalog.TypeOf(catalog.Varchar))
+	} else if numbers, misfit := f.readNumbers(); misfit == nil && t.Family == catalog.Number {
 		if wider, exact := numbers.numberType(f.sizing, f.declared()); exact {
 			candidates = append(candidates, wider)
 		}

@@ -54,13 +54,16 @@ func otherSyntax(used syntax, text []byte, width int) (syntax, bool) {
 	others := []syntax{
 		{delimiter: used.delimiter, quote: used.quote, escape: '\\'},
 		{delimiter: used.delimiter, quote: used.quote},
-		{delimiter: used.delimiter, quote: '"'},
-		{delimiter: used.delimiter, quote: '\''},
+	}
+	line, _ := cutLine(text) // more might not be in every chunk
+	for _, quote := range []byte{'"', '\''} {
+		if bytes.IndexByte(line, quote) >= 0 { // any other would explain away a quote that is never closed
+			others = append(others, syntax{delimiter: used.delimiter, quote: quote})
+		}
 	}
 	if used.oftenUnquoted() {
 		others = append(others, syntax{delimiter: used.delimiter})
 	}
-	line, _ := cutLine(text) // more might not be in every chunk
 	for _, other := range others {
 		r := reader{syntax: other}
 		r.reset(line, true, 1)

@@ -84,7 +84,7 @@ func (s *subtotals) addLabel(label string) {
 
 // patterns lists settings of skip_matching that may fit, the narrowest first. They hold no word but those of totalsLabels.
 func (s *subtotals) patterns() (patterns []string) {
-	for _, frame := range []string{"(?i)(^|,)%s:?,,", "(?i)%s:?,,", "(?i)(^|,)%s:?,", "(?i)%s[^,]*,,", "(?i)%s"} {
+	for _, frame := range []string{"(?i)(^|,)%s:?,,", "(?i)%s:?,,", "(?i)(^|,)%s:?,", "(?i)%s[^,]*,,", "(?i)%s:?,", "(?i)%s"} {
 		var choices []string
 		if len(s.labels) > 0 {
 			choices = append(choices, fmt.Sprintf(frame, "("+strings.Join(s.labels, "|")+")"))
