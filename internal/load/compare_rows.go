@@ -49,14 +49,27 @@ func (j *job) compareRows(ctx context.Context, c *comparison) error {
 	if err != nil {
 		return err
 	}
+	successors := successorsAmong(files)
 	for _, f := range files {
 		for _, match := range slices.Backward(f.matches) { // the longest first
-			if err := c.tieByRows(ctx, f, match); err != nil {
+			if err := c.tieByRows(ctx, f, match, successors); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// successorsAmong finds the files that have taken a delivery's path without having its rows.
+// Such a file is new after all if those rows turn up in another, as when files are rotated.
+func successorsAmong(files []*rowsOfFile) map[*entry]*arrival {
+	successors := map[*entry]*arrival{}
+	for _, f := range files {
+		if len(f.matches) == 0 && len(f.earlier) == 1 {
+			successors[f.earlier[0]] = f.arrival
+		}
+	}
+	return successors
 }
 
 // rowsKey is as much as state keeps of some rows.
@@ -102,7 +115,7 @@ func (f *rowsOfFile) match(candidates map[content][]*entry, rows content, grown 
 	}
 }
 
-func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMatch) error {
+func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMatch, successors map[*entry]*arrival) error {
 	a, e := f.arrival, match.entry
 	savedAgain := !match.grown && isContainer(f.dialect)
 	if savedAgain && slices.Equal(a.earlier, []*entry{e}) {
@@ -110,7 +123,9 @@ func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMat
 		return nil
 	}
 	mayTie := a.kind == fresh || a.kind == changed && match.grown
-	if !mayTie || c.claimed[e] || !slices.Contains(c.partitionsOf(a), c.partitionOf(e)) {
+	successor := successors[e]
+	taken := c.claimed[e] && successor == nil
+	if !mayTie || taken || !slices.Contains(c.partitionsOf(a), c.partitionOf(e)) {
 		return nil
 	}
 	k := lookalike
@@ -120,7 +135,11 @@ func (c *comparison) tieByRows(ctx context.Context, f *rowsOfFile, match rowsMat
 	case savedAgain && c.hasNameOf(a, e):
 		k = moved
 	}
-	_, err := c.tieIfGone(ctx, a, e, k)
+	tied, err := c.tieIfGone(ctx, a, e, k)
+	if tied && successor != nil {
+		successor.kind, successor.earlier = fresh, nil
+		delete(successors, e)
+	}
 	return err
 }
 

@@ -146,6 +146,15 @@ func TestFilesAreKnownByTheirRows(t *testing.T) {
 			f.apply()
 			f.wantIDs("1 2 3")
 		})
+		add("is rotated, and a new one takes its name", func(f *fixture, put func(string, ...int)) {
+			put("in/a.1", 1, 2, 3)
+			put("in/a", 4, 5, 6)
+			f.OnChange = load.AppendChange
+			f.wantStop("the same content", "on_uncertain")
+			f.OnChange, f.OnUncertain = load.RefuseChange, load.SkipUncertain
+			f.apply()
+			f.wantIDs("1 2 3 4 5 6")
+		})
 		if !kind.isContainer {
 			continue
 		}
