@@ -110,22 +110,27 @@ func worthReading(known []*arrival) (chosen []*arrival) {
 
 // identifyRemembered finds the content and rows of known files that were loaded without a ledger.
 // The first release knew a file only by its checksum or its stored bytes, which do not show that it has grown.
+// One that cannot be read, as in cold storage, stays known in that way.
 func (j *job) identifyRemembered(ctx context.Context, known []*arrival) error {
 	known = worthReading(known)
-	err := inParallel(ctx, known, func(ctx context.Context, a *arrival) (err error) {
-		if a.Length == 0 {
-			a.content, err = j.contentOf(ctx, a.file)
+	err := inParallel(ctx, known, func(ctx context.Context, a *arrival) error {
+		if a.Length > 0 {
+			return nil
 		}
-		return err
+		if read, err := j.contentOf(ctx, a.file); err == nil {
+			a.content = read
+		}
+		return ctx.Err()
 	})
 	if err != nil || !enclosesRows(j.Ref.Dialect) {
 		return err
 	}
 	known = slices.DeleteFunc(known, func(a *arrival) bool { return a.earlier[0].RowsHash != "" })
 	return inParallel(ctx, j.readable(ctx, known), func(ctx context.Context, f *rowsOfFile) error {
-		rows, err := j.rowsToRecord(ctx, f.file, f.dialect)
-		f.earlier[0].RowsHash, f.earlier[0].RowsLength = rows.Hash, rows.Length
-		return err
+		if rows, err := j.rowsToRecord(ctx, f.file, f.dialect); err == nil {
+			f.earlier[0].RowsHash, f.earlier[0].RowsLength = rows.Hash, rows.Length
+		}
+		return ctx.Err()
 	})
 }
 
