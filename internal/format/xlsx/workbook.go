@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"terraform-provider-inferred/internal/finding"
 	"terraform-provider-inferred/internal/format"
@@ -22,6 +23,9 @@ type workbook struct {
 	copy spool.Spool // of a file that cannot be read in place
 	// parts are the archive's members, by their names in lower case.
 	parts map[string]archive.Member
+	// pipes come from the parts that are being unpacked ahead.
+	pipes     []*io.PipeReader
+	unpacking sync.WaitGroup
 
 	sheets  []sheet
 	styles  styles
@@ -51,6 +55,7 @@ func open(ctx context.Context, in format.Input) (*workbook, error) {
 }
 
 func (b *workbook) close() {
+	b.stopUnpacking()
 	b.copy.Close()
 	b.strings.close()
 }

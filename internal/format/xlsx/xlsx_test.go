@@ -4,7 +4,9 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -287,5 +289,16 @@ func TestDamageIsAFinding(t *testing.T) {
 		if _, isFinding := finding.In(err); err != nil && !isFinding {
 			t.Errorf("%s: %v", xml, err)
 		}
+	}
+}
+
+func TestALargeSheetWithAWrongChecksumIsRefused(t *testing.T) {
+	line := row(number("1"), number("2"))
+	large := book(header + strings.Repeat(line, 3*aheadSize/len(line)))
+	stored := large.pack(t)
+	checksum := binary.LittleEndian.AppendUint32(nil, crc32.ChecksumIEEE([]byte(large[sheetPart])))
+	_, _, err := read(t, bytes.ReplaceAll(stored, checksum, []byte("none")), format.Options{})
+	if f, _ := finding.In(err); !strings.Contains(f.Problem, "damaged") {
+		t.Errorf("got %v", err)
 	}
 }

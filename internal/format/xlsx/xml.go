@@ -41,6 +41,9 @@ func (b *workbook) openPart(part string) (*elements, error) {
 	if err != nil {
 		return nil, err
 	}
+	if b.parts[part].Size() > aheadSize {
+		content = b.unpackAhead(content)
+	}
 	e := &elements{book: b, source: partReader{from: content}}
 	e.tokens = gosax.NewReaderSize(&e.source, 64<<10)
 	e.tokens.EmitSelfClosingTag = true
@@ -147,6 +150,9 @@ func (e *elements) within(depth int) bool {
 
 // nextAttribute consumes one of the current tag's attributes. The name is empty after the last.
 func (e *elements) nextAttribute() (name, value []byte) {
+	if len(e.attributes) == 0 {
+		return nil, nil
+	}
 	attribute, rest, _ := gosax.NextAttribute(e.attributes)
 	if len(attribute.Value) < len(`""`) {
 		if len(bytes.TrimSpace(e.attributes)) > 0 {
