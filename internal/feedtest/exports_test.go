@@ -89,10 +89,9 @@ var exports = map[string][]step{
 		{files: arrive("id,n\n1.23457E+15,3\n"), stops: says("line 2", "cut off", "to VARCHAR", `type = "NUMBER(38,0)"`)},
 		{table: `"overrides": {"ID": {"type": "NUMBER(38,0)"}}`, rows: "ID=100000 N=2⏎ID=1234567890123456 N=1⏎ID=1234570000000000 N=3"},
 	},
-	"a server's error in place of records": {
+	"a later record with only new fields": {
 		{files: arrive(`{"id":1,"n":2}`)},
-		{files: arrive(`{"status":429}`), stops: says("none of the table's fields", "overrides")},
-		{table: `"overrides": {"STATUS": {"source": "status"}}`, rows: "ID=1 N=2⏎STATUS=429"},
+		{files: arrive(`{"status":429}`), rows: "ID=1 N=2⏎STATUS=429"},
 	},
 	"a byte that Windows-1252 lacks": {
 		{table: `"format": {"encoding": "iso-8859-1"}`, files: arrive("a,b\n\xe9\x81,1\n"), rows: "A=é\u0081 B=1"},

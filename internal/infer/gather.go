@@ -126,8 +126,6 @@ func (g *gathering) merge(ctx context.Context, expected *evidence.Expected, vote
 			if rowless == nil || len(rowless.Records.Fields) == 0 {
 				rowless = file
 			}
-		case g.isForeign(file):
-			err = g.leaveOut(name, foreignObject(name))
 		default:
 			votes.count(file)
 			err = sample.Add(file)
@@ -228,28 +226,4 @@ func (g *gathering) setMisfitAside(name string, alone resolve.Result) {
 			g.faultyFields[name] = append(g.faultyFields[name], source[0].Key)
 		}
 	}
-}
-
-// isForeign reports whether a later JSON file is one object with none of the table's fields, as a server's error message is.
-func (g *gathering) isForeign(file *evidence.File) bool {
-	if g.Settings.Layout == resolve.Variant { // it is meant for records of any shape
-		return false
-	}
-	prior := g.Table.Prior
-	isReadAlike := prior.Dialect.Type == evidence.JSON && file.Dialect.RecordsPath == prior.Dialect.RecordsPath
-	if !isReadAlike || file.Rows != 1 || len(file.Records.Fields) == 0 {
-		return false
-	}
-	isInFile := func(key evidence.Key) bool {
-		isKey := func(field *evidence.Node) bool { return evidence.Loose(field.Key.Name) == evidence.Loose(key.Name) }
-		return file.Records.Lookup(key) != nil || slices.ContainsFunc(file.Records.Fields, isKey)
-	}
-	known := prior.Fields()
-	return len(known) > 1 && !slices.ContainsFunc(known, isInFile) && !slices.ContainsFunc(g.Settings.Fields(), isInFile)
-}
-
-func foreignObject(name string) finding.Finding {
-	return finding.New(finding.UnknownField, finding.Position{File: name},
-		"the file is one object with none of the table's fields, so it may be an error message, or hold its records further in").
-		Advise("correct or remove it. If it is a record, name one of its fields as the source of a column in overrides", finding.Overrides)
 }
