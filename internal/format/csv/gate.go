@@ -21,12 +21,8 @@ type gate struct {
 	secondLetters [letters]uint32
 }
 
-const (
-	// letters is a modulus that ignores letter case.
-	letters = 32
-	// watchedNames keeps the gate quick for a wide table.
-	watchedNames = 64
-)
+// letters is a modulus that ignores letter case.
+const letters = 32
 
 func newGate(s syntax, names []field) (g gate) {
 	for _, c := range append([]byte(s.delimiter), ' ', '\t', endOfFileMark, s.quote) {
@@ -39,7 +35,7 @@ func newGate(s syntax, names []field) (g gate) {
 		g.passes[c] = !g.filler[c]
 	}
 	g.directives = s.log == evidence.DirectiveLog
-	for _, name := range names[:min(len(names), watchedNames)] {
+	for _, name := range names {
 		g.watch(g.firstText(name.text))
 	}
 	return g

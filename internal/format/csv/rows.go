@@ -162,10 +162,10 @@ func (t *table) hasEveryName(row []field) bool {
 	return len(t.names) > 1 && !slices.ContainsFunc(t.names, func(name field) bool { return !cells[evidence.Loose(string(name.text))] })
 }
 
-// isOtherHeader is hasEveryName, but quick for a row of data. It is given one that has the table's width.
+// isOtherHeader is hasEveryName, but quick for a row of data, which seldom starts with a name.
 func (t *table) isOtherHeader(row []field) bool {
-	isName := func(cell field) bool { return isBlank(cell.text) || t.gate.startsWithName(t.gate.firstText(cell.text)) }
-	return len(row) > 1 && isName(row[0]) && slices.ContainsFunc(row[1:], isName) && t.hasEveryName(row)
+	first := firstFilled(row)
+	return first >= 0 && t.gate.startsWithName(t.gate.firstText(row[first].text)) && t.hasEveryName(row)
 }
 
 // fits reports whether the latest record has the table's width, and no value beyond the header.

@@ -3,6 +3,7 @@ package csv
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -294,5 +295,20 @@ func TestLogs(t *testing.T) {
 	older := format.Options{Expected: &evidence.Expected{Type: evidence.CSV, Delimiter: "\t", Quote: `"`, Width: 3}}
 	if got := rewrite(t, "#Fields: date time bytes\n2031-03-14\t08:00:01\t-\n", older); got != "2031-03-14,08:00:01,-\n" {
 		t.Errorf("read as %q", got)
+	}
+}
+
+func TestAWideHeaderInAnotherOrder(t *testing.T) {
+	var names []string
+	for i := range 200 {
+		names = append(names, fmt.Sprint("name ", i))
+	}
+	rows := strings.Repeat("text"+strings.Repeat(",text", len(names)-1)+"\n", 100)
+	text := strings.Join(names, ",") + "\n" + rows
+	slices.Reverse(names)
+	text += strings.Join(names, ",") + "\n" + rows
+	_, err := Scan(t.Context(), input(text), format.Options{})
+	if !strings.Contains(fmt.Sprint(err), "line 102: this line looks like the header of a second table") {
+		t.Errorf("got %v", err)
 	}
 }
