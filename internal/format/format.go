@@ -10,6 +10,7 @@ import (
 
 	"terraform-provider-inferred/internal/evidence"
 	"terraform-provider-inferred/internal/finding"
+	"terraform-provider-inferred/internal/format/spool"
 )
 
 // Options are the user's settings for reading files. They are defined beside the
@@ -31,6 +32,16 @@ type Input struct {
 	Local bool
 	// Again hands the same content to a function, from its start. It is nil if that cannot be done.
 	Again func(read func(Input) error) error
+}
+
+// Localize makes reads through At cheap. Where they are not, it copies the stream into a spool, which the caller closes.
+func (in *Input) Localize(copied *spool.Spool) error {
+	if in.At != nil && in.Local {
+		return nil
+	}
+	size, err := io.Copy(copied, in.Stream)
+	in.At, in.Size = copied, size
+	return err
 }
 
 // CheckType refuses a file of another type than its table's.

@@ -1,7 +1,6 @@
 package provider_test
 
 import (
-	"archive/zip"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"terraform-provider-inferred/internal/acctest"
 )
@@ -95,16 +95,7 @@ func gzipOf(t *testing.T, content string) []byte {
 }
 
 func zipOf(t *testing.T, content string) []byte {
-	var stored bytes.Buffer
-	w := zip.NewWriter(&stored)
-	member, err := w.Create("rows.csv")
-	if err == nil {
-		_, err = io.WriteString(member, content)
-	}
-	if err := errors.Join(err, w.Close()); err != nil {
-		t.Fatal(err)
-	}
-	return stored.Bytes()
+	return zipWith(t, fstest.MapFS{}, "rows.csv", content)
 }
 
 func TestAccAnApplyFetchesAnObjectOnceInEachProcess(t *testing.T) {

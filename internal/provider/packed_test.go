@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"testing"
@@ -33,6 +34,16 @@ func withMember(t *testing.T, path, name, content string) []byte {
 	if err != nil {
 		t.Fatal(err)
 	}
+	packed := zipWith(t, earlier, name, content)
+	if err := earlier.Close(); err != nil {
+		t.Fatal(err)
+	}
+	return packed
+}
+
+// zipWith packs some files, and one more.
+func zipWith(t *testing.T, earlier fs.FS, name, content string) []byte {
+	t.Helper()
 	var stored bytes.Buffer
 	w := zip.NewWriter(&stored)
 	copyErr := w.AddFS(earlier)
@@ -40,7 +51,7 @@ func withMember(t *testing.T, path, name, content string) []byte {
 	if err == nil {
 		_, err = io.WriteString(member, content)
 	}
-	if err := errors.Join(copyErr, err, w.Close(), earlier.Close()); err != nil {
+	if err := errors.Join(copyErr, err, w.Close()); err != nil {
 		t.Fatal(err)
 	}
 	return stored.Bytes()

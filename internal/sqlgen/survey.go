@@ -91,8 +91,8 @@ func (s Survey) CSVEnds(width int, ends Ends) string {
 
 func numberList(numbers []int64) string {
 	texts := make([]string, len(numbers))
-	for i, number := range numbers {
-		texts[i] = fmt.Sprint(number)
+	for i, n := range numbers {
+		texts[i] = number(n)
 	}
 	return strings.Join(texts, ", ")
 }

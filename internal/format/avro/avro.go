@@ -5,7 +5,6 @@ package avro
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/twmb/avro"
 
@@ -45,7 +44,7 @@ func describe(h header, file *evidence.File) error {
 	if file.Dialect.Rewrite = w.rewrite; h.codec == bzip2Name {
 		file.Dialect.Rewrite = "its Avro blocks are compressed with bzip2"
 	}
-	if slices.Contains(readableCodecs, h.codec) {
+	if h.codec == "" || h.codec == "null" || codecs[h.codec] != nil {
 		return declared.CheckColumns(file.Records)
 	}
 	const useCommonCodec = "export it with deflate, Snappy or zstandard"

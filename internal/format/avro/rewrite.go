@@ -25,7 +25,13 @@ import (
 
 const bzip2Name = "bzip2"
 
-var readableCodecs = []string{"", "null", "deflate", "snappy", "zstandard", bzip2Name}
+// codecs has the ways to compress a block that can be undone here.
+var codecs = map[string]func() ocf.Codec{
+	"deflate":   func() ocf.Codec { return ocf.DeflateCodec(0) },
+	"snappy":    ocf.SnappyCodec,
+	"zstandard": func() ocf.Codec { return ocf.MustZstdCodec(nil, nil) },
+	bzip2Name:   func() ocf.Codec { return bzip2Codec{} },
+}
 
 // Faults in one value. They are the only reasons that are passed on, since the library's may quote a value.
 var (

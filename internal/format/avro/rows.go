@@ -27,8 +27,9 @@ func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
 	if _, err := fmt.Fprintln(w, string(schema.Canonical()), newWalker(schema.Root()).logicalTypes); err != nil {
 		return err
 	}
-	codec, compressed := codecNamed(header.codec)
-	if compressed {
+	var codec ocf.Codec // without one, blocks are written as they are stored
+	if newCodec := codecs[header.codec]; newCodec != nil {
+		codec = newCodec()
 		defer codec.Close()
 	}
 	for c.hasBlock() {
@@ -38,7 +39,7 @@ func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
 		if c.failure != nil {
 			break
 		}
-		if compressed {
+		if codec != nil {
 			if block, err = codec.(ocf.BoundedDecompressor).DecompressBounded(block, evidence.MaxRecordBytes); err != nil {
 				return c.damaged()
 			}
@@ -48,19 +49,4 @@ func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
 		}
 	}
 	return c.failure
-}
-
-// codecNamed finds none for blocks that are not compressed, or not in a way that can be undone here.
-func codecNamed(name string) (codec ocf.Codec, found bool) {
-	switch name {
-	case "deflate":
-		return ocf.DeflateCodec(0), true
-	case "snappy":
-		return ocf.SnappyCodec(), true
-	case "zstandard":
-		return ocf.MustZstdCodec(nil, nil), true
-	case bzip2Name:
-		return bzip2Codec{}, true
-	}
-	return nil, false
 }

@@ -197,12 +197,9 @@ func (a *audit) isSecondHeader(cells []field, l look, setApart bool) bool {
 	if l.values > 0 || l.misplaced == 0 || l.misplaced < l.typed || l.filled < 2 {
 		return false
 	}
-	names := map[string]bool{}
-	for _, cell := range cells {
-		names[evidence.Loose(string(cell.text))] = true
-	}
+	names := looseTexts(cells)
 	hadWords := slices.ContainsFunc(a.columns, func(c tally) bool { return c.isTyped() && c.words > 0 })
-	return setApart || a.hasEveryName(cells) || l.typed > 1 && len(names) == len(cells) && !hadWords && a.rows > 1
+	return setApart || a.hasEveryName(names) || l.typed > 1 && len(names) == len(cells) && !hadWords && a.rows > 1
 }
 
 // isNote recognises a remark that is padded to the table's width.

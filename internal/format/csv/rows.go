@@ -153,19 +153,23 @@ func (t *table) isHeader(row []field) bool {
 	return len(t.names) > 0
 }
 
-// hasEveryName reports whether a row has the table's names in some order or spelling.
-func (t *table) hasEveryName(row []field) bool {
-	cells := make(map[string]bool, len(row))
+// hasEveryName reports whether a row's looseTexts have the table's names, in some order or spelling.
+func (t *table) hasEveryName(texts map[string]bool) bool {
+	return len(t.names) > 1 && !slices.ContainsFunc(t.names, func(name field) bool { return !texts[evidence.Loose(string(name.text))] })
+}
+
+func looseTexts(row []field) map[string]bool {
+	texts := make(map[string]bool, len(row))
 	for _, cell := range row {
-		cells[evidence.Loose(string(cell.text))] = true
+		texts[evidence.Loose(string(cell.text))] = true
 	}
-	return len(t.names) > 1 && !slices.ContainsFunc(t.names, func(name field) bool { return !cells[evidence.Loose(string(name.text))] })
+	return texts
 }
 
 // isOtherHeader is hasEveryName, but quick for a row of data, which seldom starts with a name.
 func (t *table) isOtherHeader(row []field) bool {
 	first := firstFilled(row)
-	return first >= 0 && t.gate.startsWithName(t.gate.firstText(row[first].text)) && t.hasEveryName(row)
+	return first >= 0 && t.gate.startsWithName(t.gate.firstText(row[first].text)) && t.hasEveryName(looseTexts(row))
 }
 
 // fits reports whether the latest record has the table's width, and no value beyond the header.

@@ -24,14 +24,10 @@ var errUnreadable error = format.Fault("the Parquet data cannot be read")
 // WriteRows writes a digest of each row. Rows with the same values give the same bytes,
 // however they are encoded, compressed and grouped, and in whatever order their columns are.
 func WriteRows(ctx context.Context, in format.Input, w io.Writer) error {
-	if in.At == nil || !in.Local { // or each column would cost a request
-		var copied spool.Spool
-		defer copied.Close()
-		size, err := io.Copy(&copied, in.Stream)
-		if err != nil {
-			return err
-		}
-		in.At, in.Size = &copied, size
+	var copied spool.Spool
+	defer copied.Close()
+	if err := in.Localize(&copied); err != nil { // or each column would cost a request
+		return err
 	}
 	return writeRows(ctx, io.NewSectionReader(in.At, 0, in.Size), w)
 }

@@ -62,12 +62,9 @@ func (b *workbook) close() {
 
 func (b *workbook) listParts() error {
 	b.in.Allowance = cmp.Or(b.in.Allowance, archive.Allowance(b.in.Size))
-	if b.in.At == nil || !b.in.Local {
-		size, err := io.Copy(&b.copy, archive.Limit(b.in.Name, b.in.Stream, b.in.Allowance))
-		if err != nil {
-			return err
-		}
-		b.in.At, b.in.Size = &b.copy, size
+	b.in.Stream = archive.Limit(b.in.Name, b.in.Stream, b.in.Allowance)
+	if err := b.in.Localize(&b.copy); err != nil {
+		return err
 	}
 	members, err := archive.Members(b.in)
 	for _, member := range members {
